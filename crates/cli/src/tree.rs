@@ -42,10 +42,11 @@ pub fn describe(history: &History, report: &Report) -> String {
         let package = project[id].owner.map_or(trace.scenario.package, |owner| project[owner].package);
         package == trace.scenario.package || frame.node(package).runs > 0
     };
-    let values = project.variable_ids().zip(&trace.final_values).filter(|&(id, _)| is_loaded(id)).map(|(id, value)| {
-        let value = value.as_ref().map(|value| trace.sensitive().variable(id, value, VALUE_CHARS));
-        plain(&format!("{} = {}", project[id].path, value.as_deref().unwrap_or("(no value)")))
-    });
+    let values =
+        project.variable_ids().zip(trace.final_values.iter()).filter(|&(id, _)| is_loaded(id)).map(|(id, value)| {
+            let value = value.as_ref().map(|value| trace.sensitive().variable(id, value, VALUE_CHARS));
+            plain(&format!("{} = {}", project[id].path, value.as_deref().unwrap_or("(no value)")))
+        });
     section(&mut out, "Variables", values);
     section(&mut out, "Command line", trace.command_line_notes().iter().map(|note| plain(note)));
 

@@ -38,11 +38,13 @@ impl Budget {
     }
 
     /// Returns the units that have not been spent.
+    #[inline]
     pub fn left(&self) -> u64 {
         self.left
     }
 
     /// Spends that many units. If fewer are left, it spends them all and fails.
+    #[inline]
     pub fn charge(&mut self, units: u64) -> Result<(), Exhausted> {
         let rest = self.left.checked_sub(units);
         self.left = rest.unwrap_or(0);
@@ -50,6 +52,7 @@ impl Budget {
     }
 
     /// Charges for reading or writing that many bytes.
+    #[inline]
     pub fn charge_bytes(&mut self, bytes: usize) -> Result<(), Exhausted> {
         self.charge(1 + (bytes / Self::BYTES_PER_UNIT) as u64)
     }

@@ -1,6 +1,6 @@
 //! Finding things by full or shortened paths, and connections and packages by name.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::rc::Rc;
 
@@ -92,7 +92,8 @@ pub(crate) struct PathIndex {
     full: HashMap<Rc<str>, Thing>,
     packages: HashMap<String, NodeId>,
     package_files: HashMap<String, NodeId>,
-    connections: HashMap<(Option<NodeId>, Rc<str>), ConnectionId>,
+    /// By name, and then by owner.
+    connections: HashMap<Rc<str>, BTreeMap<Option<NodeId>, ConnectionId>>,
 }
 
 impl PathIndex {
@@ -104,6 +105,10 @@ impl PathIndex {
                 (variable_key(owner, name(&project[id])), Thing::Variable(id))
             }))
         };
+        let mut connections = HashMap::<_, BTreeMap<_, _>>::new();
+        for id in project.connection_ids() {
+            connections.entry(project[id].name.clone()).or_default().insert(project[id].owner, id);
+        }
         Self {
             nodes: Endings::new(&mut project.node_ids().map(Thing::Node).map(whole)),
             constraints: Endings::new(&mut project.constraint_ids().map(Thing::Constraint).map(whole)),
@@ -114,10 +119,7 @@ impl PathIndex {
             package_files: (project.packages.iter().rev())
                 .filter_map(|&id| Some((file_stem(project[id].as_package()?.file.as_ref()?), id)))
                 .collect(),
-            connections: project
-                .connection_ids()
-                .map(|id| ((project[id].owner, project[id].name.clone()), id))
-                .collect(),
+            connections,
         }
     }
 
@@ -222,8 +224,8 @@ impl Project {
 
     /// The connection that `name` means in `node`: its package's, or else the project's.
     pub fn connection_named(&self, node: NodeId, name: &str) -> Option<ConnectionId> {
-        let find = |owner| self.path_index().connections.get(&(owner, name.into())).copied();
-        find(Some(self[node].package)).or_else(|| find(None))
+        let by_owner = self.path_index().connections.get(name)?;
+        by_owner.get(&Some(self[node].package)).or_else(|| by_owner.get(&None)).copied()
     }
 
     /// Everything that the path could mean.

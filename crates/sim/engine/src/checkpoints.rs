@@ -21,6 +21,7 @@ pub(crate) const CHECKPOINT_KEYS: [&str; 3] = [
     keys::package::CHECKPOINT_FILE_NAME.name,
 ];
 
+#[cold]
 fn checkpoint_file(run: &Recorder, package: ExecutableId) -> Option<Text> {
     let written = &run.tree.node(package).as_package()?.checkpoint_file_name;
     Some(run.tree.text_property(package, &keys::package::CHECKPOINT_FILE_NAME, written))
@@ -51,7 +52,9 @@ fn try_to_resume(run: &mut Runtime, package: ExecutableId) -> Fallible<()> {
     let name = checkpoint_file(run, package).unwrap_or_default();
     let place = run.project[node].name_span;
     let cannot_load = |why: String| Message::checkpoint_unreadable().explained(why).at(place);
-    if let (Err(error), true) = (FullPath::parse(&name), saves_checkpoints(run, package)) {
+    if saves_checkpoints(run, package)
+        && let Err(error) = FullPath::parse(&name)
+    {
         return Err(cannot_load(format!("\"{name}\" cannot be a file: {error}")).into());
     }
     if usage == CheckpointUsage::Never {
@@ -138,14 +141,8 @@ pub(crate) fn recorded_answer(run: &Recorder, from: ExecutableId, constraint: Co
     run.trace[run[from].execution].started.is_none().then_some(answer)
 }
 
-pub(crate) fn record_answer(run: &mut Recorder, from: ExecutableId, constraint: ConstraintId, holds: bool) {
-    if can_be_recorded(run, from) {
-        run.tree.checkpoint_mut(from).record_answer(constraint, holds);
-    }
-}
-
 /// Loops, transactions and handlers are all or nothing, so what is inside them is never recorded.
-fn can_be_recorded(run: &Recorder, executable: ExecutableId) -> bool {
+pub(crate) fn can_be_recorded(run: &Recorder, executable: ExecutableId) -> bool {
     let is_whole = |outer: ExecutableId| {
         matches!(run.tree.node(outer).kind, NodeKind::ForLoop(_) | NodeKind::ForeachLoop(_) | NodeKind::Handler(_))
             || run[outer].membership.transaction().is_some()
@@ -153,14 +150,11 @@ fn can_be_recorded(run: &Recorder, executable: ExecutableId) -> bool {
     saves_checkpoints(run, executable) && !run.tree.ancestry(executable).skip(1).any(is_whole)
 }
 
-/// Runs as an executable or a handler ends.
+/// Runs as an executable or a handler that can be recorded ends.
 pub(crate) fn record_result(run: &mut Recorder, executable: ExecutableId, verdict: Verdict) -> Result<(), Limit> {
     let id = run[executable].node;
     let node = run.tree.node(executable);
-    if matches!(verdict.reason, Reason::Disabled | Reason::Checkpoint)
-        || node.parent.is_none()
-        || !can_be_recorded(run, executable)
-    {
+    if matches!(verdict.reason, Reason::Disabled | Reason::Checkpoint) || node.parent.is_none() {
         return Ok(());
     }
     run.budget.charge(8)?;

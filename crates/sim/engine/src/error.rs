@@ -8,8 +8,8 @@ use crate::{Limit, Message};
 /// Why something that a task tried gave no result.
 #[derive(Debug)]
 pub(crate) enum RunError {
-    /// SSIS raises this error, and the run goes on.
-    Raised(Message),
+    /// SSIS raises this error, and the run goes on. It is boxed to keep results small.
+    Raised(Box<Message>),
     Limit(Limit),
 }
 
@@ -19,14 +19,14 @@ pub(crate) type Fallible<T> = Result<T, RunError>;
 pub(crate) fn caught<T>(attempt: Fallible<T>) -> Result<Result<T, Message>, Limit> {
     match attempt {
         Ok(value) => Ok(Ok(value)),
-        Err(RunError::Raised(message)) => Ok(Err(message)),
+        Err(RunError::Raised(message)) => Ok(Err(*message)),
         Err(RunError::Limit(limit)) => Err(limit),
     }
 }
 
 impl From<Message> for RunError {
     fn from(message: Message) -> Self {
-        Self::Raised(message)
+        Self::Raised(Box::new(message))
     }
 }
 

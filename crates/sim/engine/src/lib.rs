@@ -28,6 +28,7 @@ mod enumerators;
 mod error;
 mod evaluator;
 mod guid;
+mod kept;
 mod layer;
 mod limit;
 mod locale;

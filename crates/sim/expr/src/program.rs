@@ -1,5 +1,7 @@
 //! A checked expression and the stack machine that runs it: one instruction for each node, with no recursion.
 
+use std::rc::Rc;
+
 use precedent_base::{Budget, Exhausted, Span};
 
 use crate::cast::Target;
@@ -8,11 +10,11 @@ use crate::functions::{Call, DatePart};
 use crate::typing::Digits;
 use crate::{BinaryOp, Context, DataType, Error, Expression, Function, KnownOrder, UnaryOp, Value, errors, operators};
 
-/// An expression whose types are right.
+/// An expression whose types are right. It is cheap to clone.
 #[derive(Debug, Clone)]
 pub struct Program {
     expression: Expression,
-    code: Vec<Instruction>,
+    code: Rc<[Instruction]>,
     reads_clock: bool,
 }
 
@@ -119,7 +121,7 @@ pub enum Outcome {
 
 impl Program {
     pub(crate) fn new(expression: Expression, code: Vec<Instruction>, reads_clock: bool) -> Self {
-        Self { expression, code, reads_clock }
+        Self { expression, code: code.into(), reads_clock }
     }
 
     /// Returns the expression that was checked.

@@ -32,7 +32,7 @@ pub fn run(text: &str, options: &str, services: &Services) -> Result<String, Str
     let RunOptions { scenario } = read_options(options)?;
     let trace =
         Document::parse(text).and_then(|document| precedent_engine::simulate(&document, scenario.as_deref(), services));
-    Ok(to_json(&Report::of(trace.map_err(|problems| refusal(text, &problems))?)))
+    Ok(Report::of(trace.map_err(|problems| refusal(text, &problems))?).to_json())
 }
 
 /// Lists a document's problems, without running it.

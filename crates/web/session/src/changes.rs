@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use precedent_document::{NodeId, NodeResult, Project, Thing};
-use precedent_engine::trace::Kept;
+use precedent_engine::trace::FinalValues;
 
 use crate::run::Run;
 
@@ -12,7 +12,7 @@ pub struct Endings {
     project: Rc<Project>,
     /// By node: its result, and how often it started.
     nodes: Vec<(NodeResult, u32)>,
-    values: Vec<Option<Kept>>,
+    values: FinalValues,
 }
 
 impl Endings {
@@ -39,7 +39,7 @@ impl Endings {
             Some(Thing::Node(id)) => differs(id),
             _ => false,
         });
-        let variables = project.variable_ids().zip(&now.values).filter(|&(id, value)| {
+        let variables = project.variable_ids().zip(now.values.iter()).filter(|&(id, value)| {
             matches!(earlier(Thing::Variable(id)), Some(Thing::Variable(was)) if self.values[was.index()] != *value)
         });
         let paths = boxes.map(|drawn| drawn.path.clone()).chain(variables.map(|(id, _)| project[id].path.to_string()));

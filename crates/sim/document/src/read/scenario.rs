@@ -223,7 +223,7 @@ impl Reader<'_> {
             Some(Thing::Node(id)) if project[id].parent.is_none() => Some(id),
             _ => project.package_named(&name),
         };
-        if package.is_none() {
+        if package.is_none() && !name.starts_with(DELETED) {
             let hint = self.near(&name, project.packages.iter().map(|&id| &*project[id].name));
             let message = format!("no package {}", quoted(&name));
             self.report_misfit(fields, Problem { hint, ..Problem::error(name.span, message) });

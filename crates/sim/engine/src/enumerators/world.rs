@@ -68,7 +68,7 @@ pub(crate) fn mark_new_files(run: &mut Runtime, executable: ExecutableId, items:
         Err(FileError::Failed { .. }) => Vec::new(),
     };
     // The package did not make this search, so it lacks nothing if it finds nothing.
-    run.world.files.take_miss();
+    run.world.files.forget_miss();
     if present.iter().any(|path| !found.contains(&path.key())) {
         let reason =
             "Files that match its mask appeared while it ran. SSIS may go through those too, and this loop does not.";

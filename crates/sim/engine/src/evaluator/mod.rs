@@ -34,7 +34,7 @@ impl<'p> Evaluator<'p> {
     /// Starts with the project's parameters.
     pub(crate) fn new(recorder: Recorder<'p>) -> Self {
         let Recorder { project, scenario, .. } = recorder;
-        let parameters = project.variable_ids().filter(|&id| project[id].owner.is_none());
+        let parameters = project.parameters.iter().copied();
         let mut variables = Variables::default();
         variables.load(0, parameters.map(|id| VariableCell::new(id, ENTRY, scenario.value(project, id).clone())));
         Self { recorder, variables, display_budget: Budget::new(DISPLAY_BUDGET) }

@@ -18,11 +18,14 @@ use crate::{Formula, Limit, Message};
 impl Evaluator<'_> {
     /// Applies all of them and gives their faults, among them any that Disable had when it was read.
     pub(crate) fn apply_property_expressions(&mut self, executable: ExecutableId) -> Result<Vec<Message>, Limit> {
-        let mut faults = Vec::from_iter(self[executable].disable_fault.as_deref().cloned());
-        faults.extend(self.apply_all(executable, &self.plan[self[executable].node].properties)?);
+        let mut faults = self.apply_all(executable, &self.plan[self[executable].node].properties)?;
+        if let Some(fault) = self[executable].disable_fault.as_deref() {
+            faults.insert(0, fault.clone());
+        }
         Ok(faults)
     }
 
+    #[inline]
     pub(crate) fn apply_all(
         &mut self,
         executable: ExecutableId,
@@ -181,16 +184,15 @@ impl Evaluator<'_> {
         let mut string = self[self[executable].instance].connection_strings.get(self.project, connection);
         for planned in &self.plan.connections[connection.index()] {
             let evaluated = self.evaluate_if_known(executable, self.tree.package_of(executable), planned)?;
-            if planned.property.is(keys::connection::CONNECTION_STRING.name) || connection_keys(&planned.name).is_some()
-            {
+            let is_whole = planned.property.is(keys::connection::CONNECTION_STRING.name);
+            let setting = connection_keys(&planned.name);
+            if is_whole || setting.is_some() {
                 let unknown = self.unknown_input(self.tree.package_of(executable), &planned.formula)?;
                 self.depend_on(executable, unknown);
             }
             let Some((_, value)) = evaluated else { continue };
-            match (value, connection_keys(&planned.name)) {
-                (Value::String(text), _) if planned.property.is(keys::connection::CONNECTION_STRING.name) => {
-                    string = text
-                }
+            match (value, setting) {
+                (Value::String(text), _) if is_whole => string = text,
                 (value, Some(keys)) => {
                     self.budget.charge_bytes(string.len() + value.size())?;
                     string = with_setting(&string, keys, &value.to_string()).into();

@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use precedent_base::{Budget, Exhausted};
 use precedent_document::system::system_variable;
-use precedent_document::{EventKind, Text, VariableId};
+use precedent_document::{EventKind, Text};
 use precedent_expr::{Value, VariableType};
 
 use super::{DISPLAY_BUDGET, Evaluator};
-use crate::error::{Fallible, RunError};
+use crate::error::Fallible;
 use crate::recorder::bytes;
 use crate::state::events::Event;
 use crate::state::ids::{CellId, ExecutableId, InstanceId, Place};
@@ -51,7 +51,7 @@ impl Evaluator<'_> {
                 let value = self.read_cell(by, cell, 0)?;
                 let unknown = self.unknown_at(place);
                 self.depend_on(by, unknown);
-                value.map_err(|no_value| RunError::Raised(no_value.message.clone()))
+                value.map_err(|no_value| no_value.message.clone().into())
             }
             Place::System(executable, name) => {
                 let unknown = self.unknown_at(place);
@@ -181,6 +181,9 @@ impl Evaluator<'_> {
 
     /// Follows up the executable's writes: raises OnVariableValueChanged, and brings expression variables up to date.
     pub(crate) fn announce_changes(&mut self, writer: ExecutableId) -> Result<(), Limit> {
+        if self[writer].changed.is_empty() {
+            return Ok(());
+        }
         let quiet = self.plan[self[writer].node].in_change_handler || self[self[writer].instance].under_change_handler;
         let mut refreshed = None;
         for (cell, before) in std::mem::take(&mut self[writer].changed) {
@@ -234,17 +237,19 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    /// Puts the scenario's values over the design values, for the packages that the run never loads.
     pub(crate) fn open_final_values(&mut self) {
-        let starting = |id: VariableId| {
-            self.plan[id].formula.is_none().then(|| Kept::Whole(self.scenario.value(self.project, id).clone()))
-        };
-        self.trace.final_values = self.project.variable_ids().map(starting).collect();
+        for (&variable, value) in &self.scenario.variables {
+            if self.plan[variable].formula.is_none() {
+                self.trace.final_values.set(variable.index(), Some(Kept::Whole(value.clone())));
+            }
+        }
     }
 
     pub(crate) fn keep_final_values(&mut self, instance: InstanceId) {
         for &variable in self.plan[self[instance].package].variables.iter().chain(&self.project.parameters) {
             let value = self.variables.current_value(self.tree.cell_in(instance, variable), self.plan);
-            self.trace.final_values[variable.index()] = value.cloned().map(Kept::Whole);
+            self.recorder.trace.final_values.set(variable.index(), value.cloned().map(Kept::Whole));
         }
     }
 

@@ -179,12 +179,12 @@ fn connection_destination(connection: ConnectionId, property: &str) -> Destinati
 
 /// For a property that is one setting of the connection string, the keys under which that may stand there.
 pub(crate) fn connection_keys(property: &str) -> Option<&'static [&'static str]> {
-    Some(match &*property.to_ascii_lowercase() {
-        "servername" => &["Data Source", "Server"],
-        "initialcatalog" => &["Initial Catalog", "Database"],
-        "username" => &["User ID", "UID"],
-        _ => return None,
-    })
+    const SETTINGS: [(&str, &[&str]); 3] = [
+        ("ServerName", &["Data Source", "Server"]),
+        ("InitialCatalog", &["Initial Catalog", "Database"]),
+        ("UserName", &["User ID", "UID"]),
+    ];
+    SETTINGS.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(property)).map(|(_, keys)| keys)
 }
 
 fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {

@@ -22,7 +22,7 @@ use precedent_document::tasks::Work;
 use precedent_document::tasks::expression::EXPRESSION;
 use precedent_document::{
     ConnectionType, ConstraintId, EnumeratorKind, EnumeratorType, Evaluation, EventKind, NodeId, NodeKind, Project,
-    Script, Text, VariableId,
+    Script, Text, Variable, VariableId,
 };
 use precedent_expr::VariableType;
 
@@ -38,6 +38,7 @@ pub(crate) use script::{Compiled, with_access};
 pub(crate) use sql::{lacking_for_sql, misfit};
 
 use crate::earlier::EarlierRuns;
+use crate::kept::{FinalValues, Kept};
 use crate::{Service, Services, rules};
 use scopes::Scopes;
 use script::KnownPrograms;
@@ -57,6 +58,8 @@ pub struct Plan {
     conditions: Vec<Option<Rc<Formula>>>,
     /// The property expressions of each connection.
     pub(crate) connections: Vec<Vec<PropertyFormula>>,
+    /// The final values of a run that changes none.
+    pub(crate) design_values: FinalValues,
     pub(crate) earlier_runs: EarlierRuns,
     reviewed: review::Reviewed,
 }
@@ -157,6 +160,7 @@ impl Plan {
             variables: Vec::new(),
             conditions: Vec::new(),
             connections: Vec::new(),
+            design_values: design_values(&project),
             earlier_runs: EarlierRuns::default(),
             reviewed: review::Reviewed::default(),
             project: project.clone(),
@@ -306,6 +310,11 @@ impl Plan {
         let text = constraint.expression.as_ref()?;
         Some(self.compile(text, Some(constraint.parent), Role::Statement))
     }
+}
+
+fn design_values(project: &Project) -> FinalValues {
+    let value = |variable: &Variable| variable.expression.is_none().then(|| Kept::Whole(variable.value.clone()));
+    FinalValues::new(project.variables.iter().map(value).collect())
 }
 
 /// The keys that an enumerator of this kind has.

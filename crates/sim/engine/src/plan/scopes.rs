@@ -45,7 +45,9 @@ pub fn split_name(written: &str) -> (Option<&str>, &str) {
     let written = written.trim();
     let bracketed = written.strip_prefix("@[").and_then(|rest| rest.strip_suffix(']'));
     let name = bracketed.or(written.strip_prefix('@')).unwrap_or(written);
-    name.split_once("::").map_or((None, name), |(namespace, name)| (Some(namespace), name))
+    // For a text this short, `split_once` takes longer to prepare its search than to search.
+    let colons = name.as_bytes().windows(2).position(|pair| pair == b"::");
+    colons.map_or((None, name), |at| (Some(&name[..at]), &name[at + 2..]))
 }
 
 impl Plan {

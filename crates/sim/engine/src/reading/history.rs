@@ -15,6 +15,10 @@ pub struct History {
     /// The trace that is indexed.
     pub trace: Rc<Trace>,
     pub(super) nodes: Vec<NodeSteps>,
+    /// What each `Started` step started.
+    pub(super) started: Vec<NodeId>,
+    /// The `Raised` steps of the events that are logged.
+    pub(super) logged: Vec<StepId>,
     tests: Vec<Vec<StepId>>,
     writes: Vec<Vec<StepId>>,
     /// An event, and a step on its way up. Sorted.
@@ -51,6 +55,8 @@ impl History {
         let mut nodes = vec![NodeSteps::default(); project.nodes.len()];
         let mut tests = vec![Vec::new(); project.constraints.len()];
         let mut writes = vec![Vec::new(); project.variables.len()];
+        let mut started = Vec::new();
+        let mut logged = Vec::new();
         let mut hops = Vec::new();
         for (id, step) in trace.step_ids().zip(&trace.steps) {
             let of = |execution| trace.node_of(execution).index();
@@ -58,7 +64,10 @@ impl History {
             match step.what {
                 What::Started(execution) | What::Queued(execution) | What::Abandoned(execution) => {
                     nodes[of(execution)].turns.push(id);
-                    nodes[of(execution)].starts.extend(matches!(step.what, What::Started(_)).then_some(id));
+                    if matches!(step.what, What::Started(_)) {
+                        nodes[of(execution)].starts.push(id);
+                        started.push(trace.node_of(execution));
+                    }
                     if project[trace[execution].node].is_handler() {
                         hops.extend(trace[execution].readied.map(|event| (event, id)));
                     }
@@ -67,8 +76,11 @@ impl History {
                     let record = &trace[execution];
                     let failed = record.verdict.is_some_and(|verdict| verdict.result == NodeResult::Failure);
                     nodes[of(execution)].turns.push(id);
-                    nodes[of(execution)].failures.extend((failed && record.started.is_some()).then_some(id));
+                    if failed && record.started.is_some() {
+                        nodes[of(execution)].failures.push(id);
+                    }
                 }
+                What::Raised { kind, .. } if is_logged(kind) => logged.push(id),
                 What::Loaded(execution) => nodes[of(execution)].loads.push(id),
                 What::Pass { container, .. } => nodes[of(container)].passes.push(id),
                 What::Tested { constraint, .. } => tests[constraint.index()].push(id),
@@ -92,7 +104,7 @@ impl History {
             }
         }
         hops.sort_unstable();
-        Self { trace, nodes, tests, writes, hops }
+        Self { trace, nodes, started, logged, tests, writes, hops }
     }
 
     /// The position after the last step.

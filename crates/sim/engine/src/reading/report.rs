@@ -6,7 +6,7 @@ use precedent_document::{EventKind, NodeResult, RunResult};
 use serde::{Serialize, Serializer};
 
 use super::History;
-use crate::trace::{Assumption, Kept, NoteKind, What, is_logged};
+use crate::trace::{Assumption, Kept, NoteKind, What};
 use crate::{Limit, Trace};
 
 /// A run, with everything named by its path.
@@ -125,6 +125,11 @@ impl Report {
     pub fn of(trace: Trace) -> Self {
         History::new(Rc::new(trace)).report()
     }
+
+    /// The report as JSON, on one line.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a report is plain data")
+    }
 }
 
 impl History {
@@ -134,29 +139,24 @@ impl History {
         let project = self.trace.project();
         let mut started = Vec::new();
         let mut handlers = Vec::new();
-        let mut events = Vec::new();
-        for step in &trace.steps {
-            match step.what {
-                What::Started(execution) => {
-                    let node = &project[trace[execution].node];
-                    if node.is_handler() { &mut handlers } else { &mut started }.push(node.path.clone());
-                }
-                What::Raised { source, kind, detail, .. } if is_logged(kind) => {
-                    let message = trace[detail].message();
-                    events.push(ReportedEvent {
-                        event: kind,
-                        source: trace.path(source).clone(),
-                        code: message.map(|message| message.code),
-                        description: message.map(|message| message.description.clone()),
-                        explanation: message.and_then(|message| message.explanation.clone()),
-                    });
-                }
-                _ => {}
-            }
+        for &node in &self.started {
+            let node = &project[node];
+            if node.is_handler() { &mut handlers } else { &mut started }.push(node.path.clone());
         }
+        let events = self.logged.iter().filter_map(|&step| {
+            let What::Raised { source, kind, detail, .. } = trace[step].what else { return None };
+            let message = trace[detail].message();
+            Some(ReportedEvent {
+                event: kind,
+                source: trace.path(source).clone(),
+                code: message.map(|message| message.code),
+                description: message.map(|message| message.description.clone()),
+                explanation: message.and_then(|message| message.explanation.clone()),
+            })
+        });
         let frame = self.frame(self.end());
         let results = project.nodes.iter().zip(&frame.nodes).map(|(node, state)| (node.path.clone(), state.result));
-        let variables = project.variables.iter().zip(&trace.final_values).map(|(variable, kept)| {
+        let variables = project.variables.iter().zip(trace.final_values.iter()).map(|(variable, kept)| {
             let json = match kept {
                 Some(Kept::Whole(value)) => value.to_json(),
                 Some(Kept::Preview(text)) => (**text).into(),
@@ -198,7 +198,7 @@ impl History {
             started,
             results: results.collect(),
             handlers,
-            events,
+            events: events.collect(),
             messages: messages.collect(),
             questions: questions.collect(),
             mails: mails.collect(),

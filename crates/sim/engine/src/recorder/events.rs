@@ -54,30 +54,42 @@ impl Recorder<'_> {
         self.post(raiser, Event { source, kind: EventKind::OnError, detail, cause, early: false })
     }
 
+    // Every task raises five events, and in WebAssembly a call costs as much as recording one.
+    #[inline(always)]
     pub(crate) fn post(&mut self, raiser: ExecutableId, event: Event) -> Result<(), Limit> {
         if self[raiser].outbox.is_empty() && !self.matters_at(event.source, event.kind) {
             return self.record_event(event).map(drop);
         }
+        self.hold(raiser, event)
+    }
+
+    #[inline(never)]
+    fn hold(&mut self, raiser: ExecutableId, event: Event) -> Result<(), Limit> {
         self.charge_trace(bytes::PENDING)?;
         self[raiser].outbox.push(Pending::Event(event));
         Ok(())
     }
 
     /// Whether an event has anything left to do from this level up.
+    #[inline]
     pub(crate) fn matters_at(&self, level: ExecutionId, kind: EventKind) -> bool {
-        let executable = &self[self.tree.executable_of(level)];
-        kind == EventKind::OnError
-            || self.plan[executable.node].listens.union(self[executable.instance].heard_outside).has(kind)
+        kind == EventKind::OnError || self[self.tree.executable_of(level)].heard.has(kind)
     }
 
+    #[inline(always)]
     pub(crate) fn record_event(
         &mut self,
         Event { source, kind, detail, cause, early }: Event,
     ) -> Result<StepId, Limit> {
         if crate::trace::is_logged(kind) {
-            let described = self.trace[detail].message().map_or(0, |message| message.description.len());
-            self.usage.count_reported(self.trace.path(source).len() + described)?;
+            self.count_logged(source, detail)?;
         }
         self.step(cause, What::Raised { source, kind, detail, early })
+    }
+
+    #[cold]
+    fn count_logged(&mut self, source: ExecutionId, detail: DetailId) -> Result<(), Limit> {
+        let described = self.trace[detail].message().map_or(0, |message| message.description.len());
+        self.usage.count_reported(self.trace.path(source).len() + described)
     }
 }

@@ -32,6 +32,7 @@ pub(crate) struct Recorder<'p> {
     pub budget: Budget,
     pub usage: Usage,
     pub unknowns: Unknowns,
+    now: DateTime,
 }
 
 index_through!(Recorder { ExecutableId => tree: Executable, InstanceId => tree: Instance });
@@ -47,14 +48,22 @@ impl<'p> Recorder<'p> {
             budget: Budget::default(),
             usage: Usage::default(),
             unknowns: Unknowns::default(),
+            now: scenario.now,
         }
     }
 
     /// What the virtual clock reads.
     pub(crate) fn now(&self) -> DateTime {
-        self.trace.date_at(self.trace.instants.last().map_or(0, |&(_, ms)| ms))
+        self.now
     }
 
+    /// Records that the clock has moved to that many milliseconds from the start, where it reads `now`.
+    pub(crate) fn begin_instant(&mut self, ms: u64, now: DateTime) {
+        self.trace.instants.push((self.next_step(), ms));
+        self.now = now;
+    }
+
+    #[inline]
     pub(crate) fn charge_trace(&mut self, bytes: usize) -> Result<(), Limit> {
         Ok(self.budget.charge((bytes / BYTES_PER_UNIT) as u64)?)
     }
@@ -63,6 +72,7 @@ impl<'p> Recorder<'p> {
         StepId::at(self.trace.steps.len())
     }
 
+    #[inline]
     pub(crate) fn step(&mut self, cause: StepId, what: What) -> Result<StepId, Limit> {
         self.charge_trace(bytes::STEP)?;
         let id = self.next_step();
@@ -71,6 +81,7 @@ impl<'p> Recorder<'p> {
     }
 
     /// Records a step that follows from the executable's current cause.
+    #[inline]
     pub(crate) fn step_of(&mut self, executable: ExecutableId, what: What) -> Result<StepId, Limit> {
         self.step(self[executable].cause, what)
     }
@@ -128,7 +139,12 @@ impl<'p> Recorder<'p> {
     /// Marks a task or a loop as one that is not simulated.
     pub(crate) fn note_stand_in(&mut self, executable: ExecutableId, reason: &Rc<str>) -> Result<(), Limit> {
         self[executable].attempt.stood_in = true;
+        // In a loop a task gives the same reason each time, which need not be looked up again.
+        if self[executable].noted_stand_in.as_ref().is_some_and(|noted| Rc::ptr_eq(noted, reason)) {
+            return Ok(());
+        }
         if self.unknowns.is_new_stand_in(self[executable].node, reason) {
+            self[executable].noted_stand_in = Some(reason.clone());
             self.usage.count_reported(self.tree.node(executable).path.len() + reason.len())?;
             self.note(executable, NoteKind::StandIn(reason.clone()))?;
         }

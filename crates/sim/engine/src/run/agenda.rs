@@ -14,12 +14,10 @@ const LAST_YEAR: i32 = 9999;
 impl Runner<'_> {
     pub(super) fn next_due(&mut self) -> Result<Option<ExecutableId>, Limit> {
         if let Some(next_ms) = self.agenda.next_instant() {
-            self.date_at(next_ms).filter(|date| date.year() <= LAST_YEAR).ok_or(Limit::Calendar)?;
+            let now = self.date_at(next_ms).filter(|date| date.year() <= LAST_YEAR).ok_or(Limit::Calendar)?;
             self.agenda.advance_to(next_ms);
             self.variables.invalidate_expressions();
-            let first = self.next_step();
-            self.trace.instants.push((first, next_ms));
-            let now = self.now();
+            self.begin_instant(next_ms, now);
             self.world.files.set_now(now);
         }
         Ok(self.agenda.take_due())

@@ -12,7 +12,13 @@ use crate::{Formula, Limit, Message, checkpoints};
 
 impl Runner<'_> {
     /// Tests the constraints that leave an executable which has just ended, and notes the siblings that may now start.
-    pub(super) fn test_constraints(&mut self, executable: ExecutableId, result: NodeResult) -> Result<(), Limit> {
+    /// If the executable `is_recorded` in its package's checkpoint, so are the answers.
+    pub(super) fn test_constraints(
+        &mut self,
+        executable: ExecutableId,
+        result: NodeResult,
+        is_recorded: bool,
+    ) -> Result<(), Limit> {
         let plan = self.plan;
         for &id in &plan[self[executable].node].outgoing {
             let constraint = &self.project[id];
@@ -32,7 +38,9 @@ impl Runner<'_> {
             }
             let holds = truth.as_ref().is_ok_and(|&truth| holds_if(truth));
             let holds = recorded.unwrap_or(holds);
-            checkpoints::record_answer(self, executable, id, holds);
+            if is_recorded {
+                self.tree.checkpoint_mut(executable).record_answer(id, holds);
+            }
             let from = self[executable].execution;
             let test = self.step_of(executable, What::Tested { constraint: id, from, matches, evaluation, holds })?;
             if let Err(fault) = truth {

@@ -20,9 +20,9 @@ pub(super) enum Next {
 impl Runner<'_> {
     /// Takes the executable as far as it can go at this instant.
     pub(super) fn advance(&mut self, executable: ExecutableId) -> Result<(), Limit> {
-        while self.deliver_events(executable)? {
+        while self[executable].outbox.is_done() || self.deliver_events(executable)? {
             // A file that was found missing in an earlier phase must not be blamed on this one.
-            self.world.files.take_miss();
+            self.world.files.forget_miss();
             let next = match self[executable].phase {
                 Phase::Idle => Next::Later(Phase::Idle),
                 Phase::Load => self.start_package(executable)?,
@@ -90,7 +90,10 @@ impl Runner<'_> {
         let execution = self[executable].execution;
         let started = self.step_of(executable, What::Started(execution))?;
         self.trace[execution].started = Some(started);
-        self.runs[self.runtime[executable].node.index()] += 1;
+        let node = self[executable].node;
+        if self.scenario.outcome(self.project, node).is_some() {
+            *self.runs.entry(node).or_default() += 1;
+        }
         self.variables.invalidate_expressions();
         self[executable].cause = started;
         self[executable].attempt = Attempt::new(self.agenda.now_ms());
@@ -136,11 +139,12 @@ impl Runner<'_> {
             return self.end_work(task, WorkEnd::failing_with(error));
         }
         let node = self[task].node;
-        let run = self.runs[node.index()] - 1;
-        let outcome = self.scenario.outcome(self.project, node).map(|outcomes| outcomes.for_run(run as usize));
-        let Some(outcome) = outcome.filter(|outcome| !matches!(outcome, Outcome::Run)) else {
+        let Some(outcomes) = self.scenario.outcome(self.project, node) else { return self.resume(task) };
+        let run = self.runs[&node] - 1;
+        let outcome = outcomes.for_run(run as usize);
+        if matches!(outcome, Outcome::Run) {
             return self.resume(task);
-        };
+        }
         let execution = self[task].execution;
         self[task].cause = self.step_of(task, What::Outcome { task: execution, run })?;
         if let Outcome::End(ending) = outcome {
@@ -189,24 +193,24 @@ impl Runner<'_> {
         })
     }
 
-    fn end_work(&mut self, task: ExecutableId, end: WorkEnd) -> Result<Next, Limit> {
+    fn end_work(&mut self, task: ExecutableId, mut end: WorkEnd) -> Result<Next, Limit> {
         self.release_connection(task)?;
-        let end = tasks::end_with_unknowns(&mut self.context(task), end)?;
-        let end = tasks::hand_over_execution_value(&mut self.context(task), end)?;
+        tasks::end_with_unknowns(&mut self.context(task), &mut end)?;
+        tasks::hand_over_execution_value(&mut self.context(task), &mut end)?;
         self.jobs.remove(&task);
         self[task].attempt.reason = end.reason;
         // Events that the work raised still bubble up under its locks, so those are dropped in their turn.
         self.after_events_unlock(task);
         self.announce_changes(task)?;
         if let Some(error) = end.error {
-            self.raise_error(task, error)?;
+            self.raise_error(task, *error)?;
         }
         Ok(Next::Now(Phase::Judge))
     }
 
     /// The halt that keeps an executable from starting.
     pub(super) fn halt_before(&self, executable: ExecutableId) -> Option<StepId> {
-        let container = if self.tree.node(executable).is_handler() { None } else { self.tree.parent_of(executable) };
+        let container = if self.tree.node(executable).is_handler() { None } else { self[executable].parent };
         let of_container = container.and_then(|container| self.trace[self[container].execution].halted);
         self[self[executable].instance].halt.map(|(step, _)| step).or(of_container)
     }
@@ -291,7 +295,7 @@ impl Runner<'_> {
         if self.verdict(executable).result != NodeResult::Failure {
             return Ok(());
         }
-        let Some(parent) = self.tree.parent_of(executable) else { return Ok(()) };
+        let Some(parent) = self[executable].parent else { return Ok(()) };
         if self[executable].properties.fail_package_on_failure {
             self.halt(self.tree.package_of(executable), executable, Halt::FailPackageOnFailure)?;
         }
@@ -310,12 +314,14 @@ impl Runner<'_> {
             self[executable].attempt.reason = reason;
             self.fail_others(executable)?;
         }
-        checkpoints::close_checkpoint(self, executable)?;
+        if self[executable].parent.is_none() {
+            checkpoints::close_checkpoint(self, executable)?;
+        }
         self.finish_with(executable, self.verdict(executable))
     }
 
     pub(super) fn finish_with(&mut self, executable: ExecutableId, verdict: Verdict) -> Result<Next, Limit> {
-        if self.tree.node(executable).parent.is_none() {
+        if self[executable].parent.is_none() {
             self.close_retained(executable)?;
             let instance = self[executable].instance;
             self.refresh_final_values(instance)?;
@@ -332,8 +338,11 @@ impl Runner<'_> {
         execution.verdict = Some(verdict);
         self[executable].cause = ended;
         self.release_permit(executable);
-        checkpoints::record_result(self, executable, verdict)?;
-        self.test_constraints(executable, verdict.result)?;
+        let is_recorded = checkpoints::can_be_recorded(self, executable);
+        if is_recorded {
+            checkpoints::record_result(self, executable, verdict)?;
+        }
+        self.test_constraints(executable, verdict.result, is_recorded)?;
         Ok(Next::Now(Phase::Depart))
     }
 
@@ -341,7 +350,7 @@ impl Runner<'_> {
     fn depart(&mut self, executable: ExecutableId) -> Result<(), Limit> {
         self[executable].phase = Phase::Idle;
         let instance = self[executable].instance;
-        match self.tree.parent_of(executable) {
+        match self[executable].parent {
             None => self.unload(instance),
             Some(_) if self.tree.node(executable).is_handler() => self.end_firing(executable),
             Some(container) => self.leave_pass(container, executable),

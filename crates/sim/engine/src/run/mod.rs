@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use precedent_base::Budget;
-use precedent_document::{NodeKind, NodeResult, RunResult, Scenario};
+use precedent_document::{NodeId, NodeKind, NodeResult, RunResult, Scenario};
 
 use crate::configurations::Launch;
 use crate::earlier::StartingWorld;
@@ -60,8 +60,8 @@ struct Runner<'p> {
     jobs: BTreeMap<ExecutableId, Box<dyn Job>>,
     /// The Foreach Loops that are under way.
     loops: BTreeMap<ExecutableId, loops::Foreach>,
-    /// How often each node has started, over the whole run.
-    runs: Vec<u32>,
+    /// How often each task that has an outcome has started, over the whole run.
+    runs: BTreeMap<NodeId, u32>,
     /// The executable whose turn it is.
     working: Option<ExecutableId>,
 }
@@ -79,7 +79,7 @@ impl<'p> Runner<'p> {
             launch: Launch::of(scenario),
             jobs: BTreeMap::new(),
             loops: BTreeMap::new(),
-            runs: vec![0; plan.project.nodes.len()],
+            runs: BTreeMap::new(),
             working: None,
         }
     }

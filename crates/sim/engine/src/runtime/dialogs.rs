@@ -29,7 +29,7 @@ impl Runtime<'_> {
         self.charge_trace(bytes::DIALOG + title.len() + text.len())?;
         let path = &self.tree.node(task).path;
         self.usage.count_reported(path.len() + title.len() + text.len())?;
-        let asked = &mut self.questions[self.evaluator.tree[task].node.index()];
+        let asked = self.questions.entry(self.evaluator.tree[task].node).or_default();
         let question = waits.then_some(*asked);
         *asked += u32::from(question.is_some());
 

@@ -9,7 +9,10 @@ mod transactions;
 mod work;
 mod world;
 
+use std::collections::BTreeMap;
+
 use precedent_base::Budget;
+use precedent_document::NodeId;
 use precedent_world::files::FileSystem;
 
 use crate::evaluator::Evaluator;
@@ -37,7 +40,7 @@ pub(crate) struct Runtime<'p> {
     sessions: Sessions,
     transactions: Transactions,
     /// How many questions each node has asked, over the whole run.
-    questions: Vec<u32>,
+    questions: BTreeMap<NodeId, u32>,
 }
 
 stack!(Runtime.evaluator: Evaluator);
@@ -46,7 +49,6 @@ index_through!(Runtime { ExecutableId => tree: Executable, InstanceId => tree: I
 impl<'p> Runtime<'p> {
     pub(crate) fn new(evaluator: Evaluator<'p>) -> Self {
         Self {
-            questions: vec![0; evaluator.project.nodes.len()],
             evaluator,
             world: world::World::default(),
             scripts: ScriptState::default(),
@@ -54,6 +56,7 @@ impl<'p> Runtime<'p> {
             locks: Locks::default(),
             sessions: Sessions::default(),
             transactions: Transactions::default(),
+            questions: BTreeMap::new(),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::trace::{NoteKind, Reason};
 impl Runtime<'_> {
     /// Runs as the executable starts, and again after its property expressions, which may change its option.
     pub(crate) fn enlist(&mut self, executable: ExecutableId) -> Result<(), Limit> {
-        let outer = self.tree.parent_of(executable).or(self[self[executable].instance].caller);
+        let outer = self[executable].parent.or(self[self[executable].instance].caller);
         let offered = outer.and_then(|outer| self[outer].membership.transaction());
         let membership = match (self[executable].properties.transaction_option, offered, self[executable].membership) {
             (TransactionOption::Required, None, Membership::Started(_)) => return Ok(()),
@@ -61,6 +61,11 @@ impl Runtime<'_> {
 
     fn end_transaction(&mut self, executable: ExecutableId) -> Result<(), Limit> {
         let Membership::Started(transaction) = self[executable].membership else { return Ok(()) };
+        self.commit_or_roll_back(executable, transaction)
+    }
+
+    #[cold]
+    fn commit_or_roll_back(&mut self, executable: ExecutableId, transaction: Transaction) -> Result<(), Limit> {
         self[executable].membership = Membership::Outside;
         let commits = !self[executable].attempt.reason.is_failure();
         let mut statements = 0;

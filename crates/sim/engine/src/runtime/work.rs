@@ -26,7 +26,7 @@ pub(crate) enum Progress {
 pub(crate) struct WorkEnd {
     pub reason: Reason,
     /// Raised once the task's locks are dropped (rule 46).
-    pub error: Option<Message>,
+    pub error: Option<Box<Message>>,
 }
 
 impl WorkEnd {
@@ -35,6 +35,6 @@ impl WorkEnd {
     pub(crate) const FAILURE: Self = Self { reason: Reason::WorkFailed, error: None };
 
     pub(crate) fn failing_with(error: Message) -> Self {
-        Self { error: Some(error), ..Self::FAILURE }
+        Self { error: Some(Box::new(error)), ..Self::FAILURE }
     }
 }

@@ -27,14 +27,19 @@ impl ConnectionStrings {
 
 /// A connection string in which the setting known by one of `keys` has this value.
 pub(crate) fn with_setting(string: &str, keys: &[&str], value: &str) -> String {
+    let mut changed = String::with_capacity(string.len() + value.len());
     let mut found = false;
-    let mut replace = |pair: &str| match pair.split_once('=') {
-        Some((key, _)) if keys.iter().any(|known| known.eq_ignore_ascii_case(key.trim())) => {
-            found = true;
-            format!("{key}={value};")
+    for pair in string.split_terminator(';') {
+        match pair.split_once('=') {
+            Some((key, _)) if keys.iter().any(|known| known.eq_ignore_ascii_case(key.trim())) => {
+                found = true;
+                changed.extend([key, "=", value, ";"]);
+            }
+            _ => changed.extend([pair, ";"]),
         }
-        _ => format!("{pair};"),
-    };
-    let kept: String = string.split_terminator(';').map(&mut replace).collect();
-    if found { kept } else { format!("{kept}{}={value};", keys[0]) }
+    }
+    if !found {
+        changed.extend([keys[0], "=", value, ";"]);
+    }
+    changed
 }

@@ -71,6 +71,11 @@ impl Outbox {
         self.pending.is_empty()
     }
 
+    /// Whether nothing is pending, and no event is on its way up.
+    pub fn is_done(&self) -> bool {
+        self.is_empty() && self.paused.is_none()
+    }
+
     pub fn push(&mut self, pending: Pending) {
         self.pending.push_back(pending);
     }

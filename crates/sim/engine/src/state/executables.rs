@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use precedent_base::tables;
 use precedent_document::keys::Key;
@@ -34,7 +35,7 @@ pub(crate) struct Instance {
     /// How many packages called each other to get here.
     pub depth: u32,
     /// The events for which a calling package has a handler.
-    pub heard_outside: Events,
+    heard_outside: Events,
     /// It was called, however indirectly, from a handler.
     pub under_handler: bool,
     /// It was called, however indirectly, from a handler of OnVariableValueChanged.
@@ -54,6 +55,12 @@ pub(crate) struct Instance {
     pub checkpoint: Checkpoint,
     /// How many settings the trace held when the package was loaded.
     pub first_setting: usize,
+}
+
+impl Instance {
+    fn executable(&self, node: NodeId) -> ExecutableId {
+        ExecutableId::at(self.first_executable + node.index() - self.package.index())
+    }
 }
 
 /// What an executable does when it is next woken, once its events have bubbled up.
@@ -124,6 +131,10 @@ impl Attempt {
 pub(crate) struct Executable {
     pub node: NodeId,
     pub instance: InstanceId,
+    /// Its container, or a handler's owner.
+    pub parent: Option<ExecutableId>,
+    /// The events for which there is a handler on the way up from here, through the calling packages too.
+    pub heard: Events,
     pub phase: Phase,
     /// The most recent execution of this executable.
     pub execution: ExecutionId,
@@ -143,16 +154,21 @@ pub(crate) struct Executable {
     pub holds_permit: bool,
     pub membership: Membership,
     pub dependence: Dependence,
+    /// The reason in its latest note as a stand-in.
+    pub noted_stand_in: Option<Rc<str>>,
     /// The message box that a task is showing.
     pub dialog: Option<DialogId>,
     pub handler: Handler,
 }
 
 impl Executable {
-    fn new(id: NodeId, node: &Node, instance: InstanceId, now_ms: u64) -> Self {
+    fn new(plan: &Plan, id: NodeId, instance_id: InstanceId, instance: &Instance, now_ms: u64) -> Self {
+        let node = &plan.project[id];
         Self {
             node: id,
-            instance,
+            instance: instance_id,
+            parent: node.parent.map(|parent| instance.executable(parent)),
+            heard: plan[id].listens.union(instance.heard_outside),
             phase: Phase::Idle,
             execution: ExecutionId::at(0),
             cause: StepId::at(0),
@@ -166,6 +182,7 @@ impl Executable {
             holds_permit: false,
             membership: Membership::Outside,
             dependence: Dependence::default(),
+            noted_stand_in: None,
             dialog: None,
             handler: Handler::default(),
         }
@@ -247,7 +264,7 @@ impl<'p> Tree<'p> {
             first_cell: reused.map_or(next_cell, |reused| self[reused].first_cell),
             caller,
             depth: calling.map_or(0, |(_, outer)| outer.depth + 1),
-            heard_outside: calling.map(|(task, outer)| task.listens.union(outer.heard_outside)).unwrap_or_default(),
+            heard_outside: caller.map(|caller| self[caller].heard).unwrap_or_default(),
             under_handler: calling.is_some_and(|(task, outer)| task.in_handler || outer.under_handler),
             under_change_handler: calling
                 .is_some_and(|(task, outer)| task.in_change_handler || outer.under_change_handler),
@@ -261,12 +278,11 @@ impl<'p> Tree<'p> {
             checkpoint: Checkpoint::default(),
             first_setting: 0,
         };
-        let project = self.project;
-        let nodes = (package.0..project[package].end.0).map(NodeId);
+        let nodes = (package.0..self.project[package].end.0).map(NodeId);
         put(
             &mut self.executables,
             instance.first_executable,
-            nodes.map(|node| Executable::new(node, &project[node], id, now_ms)),
+            nodes.map(|node| Executable::new(self.plan, node, id, &instance, now_ms)),
         );
         put(&mut self.instances, id.index(), std::iter::once(instance));
         id
@@ -295,7 +311,7 @@ impl<'p> Tree<'p> {
     }
 
     pub fn executable_in(&self, instance: InstanceId, node: NodeId) -> ExecutableId {
-        ExecutableId::at(self[instance].first_executable + node.index() - self[instance].package.index())
+        self[instance].executable(node)
     }
 
     /// The executable of `node` in the same instance as `executable`.
@@ -307,14 +323,9 @@ impl<'p> Tree<'p> {
         self.beside(executable, self.node(executable).package)
     }
 
-    /// Its container, or a handler's owner.
-    pub fn parent_of(&self, executable: ExecutableId) -> Option<ExecutableId> {
-        self.node(executable).parent.map(|parent| self.beside(executable, parent))
-    }
-
     /// Itself and those around it, up to its package.
     pub fn ancestry(&self, executable: ExecutableId) -> impl Iterator<Item = ExecutableId> {
-        std::iter::successors(Some(executable), |&inner| self.parent_of(inner))
+        std::iter::successors(Some(executable), |&inner| self[inner].parent)
     }
 
     pub fn cell_in(&self, instance: InstanceId, variable: VariableId) -> CellId {

@@ -4,12 +4,11 @@ use precedent_base::{Budget, Exhausted};
 use precedent_expr::Value;
 
 use crate::limit::Limit;
-use crate::trace::Kept;
+use crate::trace::{FinalValues, Kept};
 
 /// The trace keeps values above this size whole only until they add up to `LARGE_VALUES`.
 pub(crate) const SMALL_VALUE: usize = 256;
 const LARGE_VALUES: usize = 32 << 20;
-const PREVIEW_CHARS: usize = 120;
 /// The quotes, commas and keys around one entry of the report.
 const ENTRY_BYTES: usize = 8;
 
@@ -53,7 +52,7 @@ impl Usage {
     pub fn keep(&mut self, value: &Value, bytes: usize) -> Kept {
         if bytes > SMALL_VALUE {
             if self.large_value_bytes + bytes > LARGE_VALUES {
-                return preview(value);
+                return Kept::start_of(value);
             }
             self.large_value_bytes += bytes;
         }
@@ -61,23 +60,9 @@ impl Usage {
     }
 
     /// Cuts short the final values for which the report has no room beside its files. False if anything does not fit.
-    pub fn fit_report(&self, file_bytes: usize, final_values: &mut [Option<Kept>]) -> bool {
+    pub fn fit_report(&self, file_bytes: usize, final_values: &mut FinalValues) -> bool {
         let used = self.report_bytes + file_bytes;
-        let mut fits = used <= Limit::REPORT_BYTES;
-        let mut room = Limit::REPORT_BYTES.saturating_sub(used);
-        for kept in final_values.iter_mut().flatten() {
-            let Kept::Whole(value) = kept else { continue };
-            if let Some(left) = room.checked_sub(value.size() - Value::BARE_SIZE) {
-                room = left;
-            } else {
-                *kept = preview(value);
-                fits = false;
-            }
-        }
-        fits
+        let values_fit = final_values.fit_into(Limit::REPORT_BYTES.saturating_sub(used) as u64);
+        values_fit && used <= Limit::REPORT_BYTES
     }
-}
-
-fn preview(value: &Value) -> Kept {
-    Kept::Preview(value.preview(PREVIEW_CHARS).into())
 }

@@ -32,14 +32,16 @@ pub(super) fn require(context: &TaskContext, lacking: Option<Message>) -> Result
     }
 }
 
-/// How a task's work ends, once a failure that depends on an unknown value is suppressed.
-pub(crate) fn end_with_unknowns(context: &mut TaskContext, end: WorkEnd) -> Result<WorkEnd, Limit> {
-    let passes = match &end.error {
-        Some(error) if end.reason == Reason::WorkFailed => context.suppresses(error)?,
-        _ => false,
-    };
+/// Suppresses a failure of the task's work that depends on an unknown value, and marks what a stand-in would have set.
+pub(crate) fn end_with_unknowns(context: &mut TaskContext, end: &mut WorkEnd) -> Result<(), Limit> {
+    if let Some(error) = &end.error
+        && end.reason == Reason::WorkFailed
+        && context.suppresses(error)?
+    {
+        *end = WorkEnd::SUCCESS;
+    }
     if context.project.imported && context.attempt().stood_in {
         context.mark_outputs_unknown()?;
     }
-    Ok(if passes { WorkEnd::SUCCESS } else { end })
+    Ok(())
 }

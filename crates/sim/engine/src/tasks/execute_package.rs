@@ -27,7 +27,7 @@ impl TaskJob for Call {
             return Ok(Progress::Done(WorkEnd::SUCCESS));
         }
         let invalid = "Package failed validation from the ExecutePackage task. The package cannot run.";
-        let error = never_ran.then(|| Message::new(code::CHILD_INVALID, invalid));
+        let error = never_ran.then(|| Box::new(Message::new(code::CHILD_INVALID, invalid)));
         Ok(Progress::Done(WorkEnd { reason: Reason::ChildFailed, error }))
     }
 }

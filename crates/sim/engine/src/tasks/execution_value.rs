@@ -9,13 +9,16 @@ use crate::runtime::WorkEnd;
 use crate::state::ids::Place;
 use crate::trace::How;
 
-/// How the work ends once the variable has its value. A task that succeeded fails if the variable cannot take it.
-pub(crate) fn hand_over_execution_value(context: &mut TaskContext, end: WorkEnd) -> Result<WorkEnd, Limit> {
-    let Some(name) = &context.node().exec_value_variable else { return Ok(end) };
-    Ok(match caught(write_execution_value(context, name))? {
-        Err(error) if !end.reason.is_failure() && !context.suppresses(&error)? => WorkEnd::failing_with(error),
-        Ok(()) | Err(_) => end,
-    })
+/// Gives the variable its value. A task that succeeded fails if the variable cannot take it.
+pub(crate) fn hand_over_execution_value(context: &mut TaskContext, end: &mut WorkEnd) -> Result<(), Limit> {
+    if let Some(name) = &context.node().exec_value_variable
+        && let Err(error) = caught(write_execution_value(context, name))?
+        && !end.reason.is_failure()
+        && !context.suppresses(&error)?
+    {
+        *end = WorkEnd::failing_with(error);
+    }
+    Ok(())
 }
 
 fn write_execution_value(context: &mut TaskContext, name: &Text) -> Fallible<()> {

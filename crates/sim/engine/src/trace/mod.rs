@@ -19,6 +19,7 @@ pub use step::*;
 pub(crate) use world::origin;
 pub use world::{Effect, WorldRecord};
 
+pub use crate::kept::{FinalValues, Kept};
 use crate::rules::{self, Above};
 use crate::{Limit, Message, Plan};
 
@@ -89,8 +90,8 @@ pub struct Trace {
     pub(crate) failed_configurations: std::collections::BTreeMap<ExecutionId, Rc<str>>,
     /// Why dtexec did not run the package.
     pub refusal: Option<Message>,
-    /// By variable. `None` for one whose expression gives no value.
-    pub final_values: Vec<Option<Kept>>,
+    /// The values with which the variables end.
+    pub final_values: FinalValues,
     pub(crate) reads: Vec<Read>,
     /// The first step at each time after zero.
     pub(crate) instants: Vec<(StepId, u64)>,
@@ -123,6 +124,7 @@ pub struct Stop {
 impl Trace {
     pub(crate) fn new(plan: Rc<Plan>, scenario: Scenario) -> Self {
         Self {
+            final_values: plan.design_values.clone(),
             plan,
             scenario,
             result: RunResult::Waiting,
@@ -142,7 +144,6 @@ impl Trace {
             assumptions: Vec::new(),
             failed_configurations: Default::default(),
             refusal: None,
-            final_values: Vec::new(),
             reads: Vec::new(),
             instants: Vec::new(),
             sensitive: OnceCell::new(),

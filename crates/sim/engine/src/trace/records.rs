@@ -6,7 +6,7 @@ use std::rc::Rc;
 use precedent_document::{Button, ConnectionId, NodeId, NodeResult, VariableId};
 use precedent_expr::Value;
 
-use super::{Effect, EvaluationId, ExecutionId, StepId};
+use super::{Effect, EvaluationId, ExecutionId, Kept, StepId};
 use crate::rules::errors_to_fail;
 use crate::{Formula, Message};
 
@@ -132,31 +132,6 @@ impl Detail {
     /// The message of an error, a warning or information.
     pub fn message(&self) -> Option<&Message> {
         if let Self::Message(message) = self { Some(message) } else { None }
-    }
-}
-
-/// A value as the trace keeps it.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kept {
-    /// All of the value.
-    Whole(Value),
-    /// The start of a value that was too large to keep.
-    Preview(Rc<str>),
-}
-
-impl Kept {
-    /// The value, unless only its start was kept.
-    pub fn whole(&self) -> Option<&Value> {
-        if let Self::Whole(value) = self { Some(value) } else { None }
-    }
-
-    /// One line of about `most` characters at most.
-    pub fn preview(&self, most: usize) -> String {
-        match self {
-            Self::Whole(value) => value.preview(most),
-            Self::Preview(text) if text.chars().count() <= most => text.to_string(),
-            Self::Preview(text) => text.chars().take(most).chain(['…']).collect(),
-        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod cases;
 mod expect;
+mod final_values;
 mod guesses;
 mod invariants;
 mod launching;

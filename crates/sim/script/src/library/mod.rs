@@ -229,7 +229,16 @@ fn declared_type(text: &str, owner: &Ty) -> Option<Ty> {
 }
 
 fn declarations(class: &'static Class) -> impl Iterator<Item = (Declared, Native)> {
-    class.rows.iter().flat_map(|row| row.0.split("; ").map(|text| (Declared::parse(text), row.1)))
+    class.rows.iter().flat_map(declarations_in)
+}
+
+fn declarations_in(row: &'static Row) -> impl Iterator<Item = (Declared, Native)> {
+    row.0.split("; ").map(|text| (Declared::parse(text), row.1))
+}
+
+/// Whether the name stands anywhere in the row, in any letter case. A row in which it does not need not be parsed.
+fn mentions(row: &Row, name: &str) -> bool {
+    row.0.as_bytes().windows(name.len().max(1)).any(|part| part.eq_ignore_ascii_case(name.as_bytes()))
 }
 
 /// The overloads of a member, the type's own first.
@@ -245,7 +254,7 @@ pub fn members(owner: &Ty, name: &str, usage: Usage, language: Language) -> Vec<
     let bases = bases.chain((usage != Usage::New && *owner != Ty::Object).then_some("Object"));
     let mut found = Vec::new();
     for class in own.into_iter().chain(bases.filter_map(|base| find_class(base, Language::CSharp))) {
-        for (declared, run) in declarations(class) {
+        for (declared, run) in class.rows.iter().filter(|row| mentions(row, name)).flat_map(declarations_in) {
             if let Some(name) = declared.name(name, usage, language)
                 && let Some(signature) = declared.signature(owner)
             {

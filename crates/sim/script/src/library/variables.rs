@@ -1,11 +1,12 @@
 //! `Dts.Variables` and the variable dispenser (rules 40 to 46).
 
+use std::collections::BTreeMap;
+
 use super::dts::NOT_IN_COLLECTION;
 use super::{Call, Class, class, class_type, ok};
 use crate::host::{Lock, Pause, Variable};
-use crate::run::exchange;
-use crate::run::heap::Heap;
 use crate::run::value::{RunResult, Val, exception};
+use crate::run::{SharedState, exchange};
 
 const ID: usize = 0;
 const NAME: usize = 1;
@@ -15,10 +16,15 @@ const WRITABLE: usize = 4;
 const SENSITIVE: usize = 5;
 const LOCKED: usize = 6;
 
-pub fn collection(heap: &mut Heap, variables: &[Variable]) -> Val {
+/// The name, qualified name and namespace of each variable that a script has locked, by the host's number for it.
+pub type Names = BTreeMap<usize, [Val; 3]>;
+
+pub fn collection(shared: &mut SharedState, variables: &[Variable]) -> Val {
+    let SharedState { heap, variable_names, .. } = shared;
     let ty = class_type("Variable");
     let object = |one: &Variable| {
-        let names = [one.name.as_str(), &format!("{}::{}", one.namespace, one.name), &one.namespace].map(Val::from);
+        let spell = || [one.name.as_str(), &format!("{}::{}", one.namespace, one.name), &one.namespace].map(Val::from);
+        let names = variable_names.entry(one.id).or_insert_with(spell).clone();
         let flags = [one.writable, one.sensitive, true].map(Val::from);
         heap.make(ty.clone(), [Val::from(one.id as i64)].into_iter().chain(names).chain(flags).collect())
     };

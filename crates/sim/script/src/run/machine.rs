@@ -38,6 +38,8 @@ pub struct Machine {
     pub(super) dependence: Dependence,
     handlers: Vec<Handler>,
     script: ScriptState,
+    /// Empty between calls of the library, which all keep their arguments in its memory.
+    arguments: Vec<Val>,
     /// Where on the stack the reply to the last pause belongs.
     reply_at: usize,
     pub line: u32,
@@ -57,6 +59,7 @@ impl Machine {
             dependence: Dependence::default(),
             handlers: Vec::new(),
             script,
+            arguments: Vec::new(),
             reply_at: 0,
             line: 1,
             caught: Val::Null,
@@ -98,7 +101,7 @@ impl Machine {
             Reply::Continue => return Ok(()),
             Reply::Refused(message) => return Err(exception("DtsRuntimeException", &message)),
             Reply::Cancel(cancel) => (0, Val::Bool(cancel)),
-            Reply::Locked(variables) => (1, library::variables::collection(&mut shared.heap, &variables)),
+            Reply::Locked(variables) => (1, library::variables::collection(shared, &variables)),
             Reply::Pressed(button) => match self.stack.get(self.reply_at) {
                 Some(Val::Enum(results, _)) => (0, Val::Enum(results.clone(), button as i32)),
                 _ => return Ok(()),
@@ -149,6 +152,12 @@ impl Machine {
         self.stack.split_off(self.stack.len() - count)
     }
 
+    fn take_arguments(&mut self, count: usize) -> Vec<Val> {
+        let mut arguments = std::mem::take(&mut self.arguments);
+        arguments.extend(self.stack.drain(self.stack.len() - count..));
+        arguments
+    }
+
     fn slot(&mut self, slot: Slot) -> &mut Val {
         match slot {
             Slot::Local(index) => &mut self.stack[self.frame.base + index],
@@ -186,11 +195,11 @@ impl Machine {
                 }
             }
             Op::Native(call) => {
-                let arguments = self.take(call.arguments);
+                let arguments = self.take_arguments(call.arguments);
                 return self.native(call, arguments, shared, host);
             }
             Op::Late(call) => {
-                let mut arguments = self.take(call.arguments);
+                let mut arguments = self.take_arguments(call.arguments);
                 let bound = late::bind(call, &mut arguments, &mut shared.heap, host.budget())?;
                 return self.native(&bound, arguments, shared, host);
             }
@@ -312,6 +321,8 @@ impl Machine {
         self.reply_at = self.stack.len();
         self.stack.push(result);
         self.stack.extend(native.by_ref.iter().map(|&index| std::mem::take(&mut arguments[index])));
+        arguments.clear();
+        self.arguments = arguments;
         Ok(pause)
     }
 

@@ -49,6 +49,7 @@ pub(crate) struct SharedState {
     /// What the running script has used that is not simulated, where it went on with a likely result.
     pub guesses: BTreeSet<&'static str>,
     pub streams: library::streams::Streams,
+    pub variable_names: library::variables::Names,
     random: u64,
 }
 
@@ -65,7 +66,7 @@ impl Scripts {
     /// Prepares a script, given its ReadOnlyVariables and ReadWriteVariables. It begins at the first [`Self::resume`].
     pub fn start(&mut self, program: &Program, variables: &[Variable]) -> ScriptId {
         self.started += 1;
-        let variables = library::variables::collection(&mut self.shared.heap, variables);
+        let variables = library::variables::collection(&mut self.shared, variables);
         self.running.insert(ScriptId(self.started), Machine::new(program.routines.clone(), variables));
         ScriptId(self.started)
     }

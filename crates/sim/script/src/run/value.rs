@@ -247,7 +247,7 @@ impl PartialOrd for Val {
 
 impl PartialEq for Val {
     fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
+        self.length() == other.length() && self.cmp(other).is_eq()
     }
 }
 
@@ -280,7 +280,9 @@ from! {
 }
 
 pub fn utf16(text: &str) -> Vec<u16> {
-    text.encode_utf16().collect()
+    let mut units = Vec::with_capacity(text.len());
+    units.extend(text.encode_utf16());
+    units
 }
 
 pub fn utf8(units: &[u16]) -> String {

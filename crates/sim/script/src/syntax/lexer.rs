@@ -1,5 +1,7 @@
 //! Tokens of both languages. Any text has tokens: what is wrong becomes a `Bad` one, which the parser reports.
 
+use std::sync::LazyLock;
+
 use precedent_base::Span;
 
 use crate::Language;
@@ -65,7 +67,15 @@ const VB_SYMBOLS: &str = "<<= >>= <> <= >= := += -= *= /= \\= ^= &= << >>";
 
 /// Whether `word` is in a list separated by spaces.
 pub fn listed(list: &str, word: &str, language: Language) -> bool {
-    list.split(' ').any(|entry| language.same_name(entry, word))
+    list.split_ascii_whitespace().any(|entry| language.same_name(entry, word))
+}
+
+fn is_keyword(word: &str, language: Language) -> bool {
+    // Every name is looked up, so the lists are split only once.
+    static CSHARP: LazyLock<Vec<&str>> = LazyLock::new(|| CSHARP_KEYWORDS.split(' ').collect());
+    static VB: LazyLock<Vec<&str>> = LazyLock::new(|| VB_KEYWORDS.split(' ').collect());
+    let keywords = if language == Language::Vb { &VB } else { &CSHARP };
+    keywords.iter().any(|keyword| language.same_name(keyword, word))
 }
 
 /// VB takes the curly quotes that blogs put into listings.
@@ -208,8 +218,7 @@ impl<'a> Lexer<'a> {
             self.next();
             return Kind::Name;
         }
-        let keywords = if self.vb() { VB_KEYWORDS } else { CSHARP_KEYWORDS };
-        if listed(keywords, word, self.language) { Kind::Keyword } else { Kind::Name }
+        if is_keyword(word, self.language) { Kind::Keyword } else { Kind::Name }
     }
 
     fn date(&mut self) -> bool {

@@ -111,6 +111,12 @@ impl FileSystem {
         self.last_missing.take()
     }
 
+    /// Forgets the path that [`Self::take_miss`] would give.
+    #[inline]
+    pub fn forget_miss(&mut self) {
+        *self.last_missing.get_mut() = None;
+    }
+
     pub(crate) fn note_missing(&self, path: String) {
         self.last_missing.replace(Some(path));
     }

@@ -150,7 +150,7 @@ impl ScriptJob {
             }
             Pause::Finished(outcome) => {
                 let end = self.finish(context, outcome, line)?;
-                let error = end.error.map(|error| error.depending_on(context.dependence().current()));
+                let error = end.error.map(|error| Box::new(error.depending_on(context.dependence().current())));
                 return Ok(Progress::Done(WorkEnd { error, ..end }));
             }
         }
