@@ -14,6 +14,11 @@ function run(program: string, ...words: string[]) {
   execFileSync(program, words, { stdio: "inherit" });
 }
 
+// The site is compiled for size. For the package, the crates in which its functions spend their time are compiled again
+// for speed, and so is the program that links them. A profile of its own would compile all the libraries twice.
+const OWN_CRATES = ["base", "expr", "world", "script", "sql", "tsql", "document", "engine", "xml", "layout", "wasm"];
+const FAST_CRATES = [...OWN_CRATES.map((name) => `precedent-${name}`), "chrono", "jsonc-parser", "regex-lite"];
+
 const module = resolve(SCRATCH, "package_bg.wasm");
 run(
   "cargo",
@@ -21,6 +26,7 @@ run(
   "-q",
   "--locked",
   "--profile=web",
+  ...FAST_CRATES.map((name) => `--config=profile.web.package.${name}.opt-level=3`),
   "--target=wasm32-unknown-unknown",
   "-p",
   "precedent-wasm",
@@ -34,16 +40,8 @@ run(
   "--no-typescript",
   join(TARGET, "wasm32-unknown-unknown/web/package.wasm"),
 );
-// The module was compiled for size, like the site. Inlining doubles its speed.
-run(
-  "wasm-opt",
-  "-O2",
-  "--always-inline-max-function-size=40",
-  "--flexible-inline-max-function-size=100",
-  module,
-  "-o",
-  module,
-);
+// The names of the functions take more than a megabyte.
+run("wasm-opt", "--strip-debug", module, "-o", module);
 
 rmSync("pkg", { recursive: true, force: true });
 await build({
