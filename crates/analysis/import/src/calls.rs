@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use precedent_types::package_of;
+
 use crate::NoteKind;
 use crate::json::{Json, each_node_in, entries, list, text};
 use crate::notes::Notes;
@@ -100,7 +102,7 @@ pub(crate) fn keep_called(
         .collect();
     notes.retain(|note| match note.kind == NoteKind::Refused && is_package_file(&note.place) {
         true => wanted == Some(&*note.place) || reached.contains(&stem(&note.place).to_lowercase()),
-        false => !others.contains(note.place.split(['/', ':', '@']).next().unwrap_or_default()),
+        false => package_of(&note.place).is_none_or(|package| !others.contains(package)),
     });
     packages.retain(is_reached);
 }

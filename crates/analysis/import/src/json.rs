@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+pub(crate) use precedent_authoring::json::plain::{list, text};
 use precedent_document::dtexec::safe_name;
 use precedent_document::limits::NAME_CHARS;
 pub(crate) use serde_json::Value as Json;
@@ -70,14 +71,6 @@ impl Names {
         self.0.insert(name.to_lowercase(), 1);
         name
     }
-}
-
-pub(crate) fn text<'a>(object: &'a Json, key: &str) -> &'a str {
-    object[key].as_str().unwrap_or_default()
-}
-
-pub(crate) fn list<'a>(object: &'a Json, key: &str) -> &'a [Json] {
-    object[key].as_array().map_or(&[], Vec::as_slice)
 }
 
 pub(crate) fn entries<'a>(object: &'a Json, key: &str) -> impl Iterator<Item = (&'a String, &'a Json)> + use<'a> {

@@ -21,3 +21,15 @@ pub mod references;
 pub mod why;
 
 pub use json::Json;
+
+/// The name of the package that a path lies in; none for a parameter of the project.
+///
+/// ```
+/// use precedent_types::package_of;
+///
+/// let paths = ["P", "P/Load", "P:OnError", "P@User::N", "@$Project::Inbox"];
+/// assert_eq!(paths.map(package_of), [Some("P"), Some("P"), Some("P"), Some("P"), None]);
+/// ```
+pub fn package_of(path: &str) -> Option<&str> {
+    path.split(['/', ':', '@']).next().filter(|name| !name.is_empty())
+}

@@ -1,5 +1,6 @@
 //! Which of a project's packages are on show, and who calls whom. A package's name is also its path.
 
+pub use precedent_types::package_of;
 use serde::{Deserialize, Serialize};
 
 use crate::picture::Status;
@@ -49,11 +50,6 @@ pub struct Shown {
     pub calls: Vec<Call>,
     /// The first error that was raised in the package on show or in one that it called: its id, and its source's path.
     pub error: Option<(usize, String)>,
-}
-
-/// The name of the package that a path lies in; none for a parameter of the project.
-pub fn package_of(path: &str) -> Option<&str> {
-    path.split(['/', ':', '@']).next().filter(|name| !name.is_empty())
 }
 
 /// Asks who calls whom.

@@ -4,6 +4,7 @@
 mod change;
 mod offsets;
 mod parse;
+pub mod plain;
 mod render;
 #[cfg(test)]
 mod tests;

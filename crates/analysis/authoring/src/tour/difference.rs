@@ -7,6 +7,8 @@ use std::collections::HashSet;
 use precedent_document::keys::{Shape, constraint, document, executable, package, scenario, variable};
 use serde_json::{Map, Value};
 
+use crate::json::plain::{list, text};
+
 /// The keys of a scenario that make `new` out of `old`, which are each the JSON of a project. `None` if the two differ
 /// in what those keys cannot change: the list of packages, any parameters, or the project's connections.
 pub fn difference(old: &Value, new: &Value) -> Option<Map<String, Value>> {
@@ -143,14 +145,6 @@ fn ends(json: &Value) -> [&str; 2] {
 /// The members of an object. Any other value has none.
 pub fn members(json: &Value) -> impl Iterator<Item = (&String, &Value)> {
     json.as_object().into_iter().flatten()
-}
-
-fn list<'a>(json: &'a Value, key: &str) -> &'a [Value] {
-    json[key].as_array().map_or(&[], Vec::as_slice)
-}
-
-fn text<'a>(json: &'a Value, key: &str) -> &'a str {
-    json[key].as_str().unwrap_or_default()
 }
 
 fn name(json: &Value) -> &str {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use precedent_authoring::json::plain::{list, text};
 use precedent_document::keys::{Shape, constraint, document, executable, scenario};
 use precedent_document::{Document, EventKind, NodeId, Setup, Thing, Variable};
 use precedent_protocol::picture::{Mark, Picture};
@@ -61,7 +62,7 @@ impl Step {
         let setup = document.setup(name).ok()?;
         let inputs = setup.scenario.to_json(&setup.project);
         let mut step = Self { setup, inputs, keys: BTreeMap::new() };
-        for package in items(&document.project_json(name).ok()?, document::PACKAGES.name) {
+        for package in list(&document.project_json(name).ok()?, document::PACKAGES.name) {
             step.executable(text(package, executable::NAME.name), package);
         }
         Some(step)
@@ -69,10 +70,10 @@ impl Step {
 
     fn executable(&mut self, path: &str, json: &Value) {
         self.note_keys(path.to_owned(), json);
-        for task in items(json, executable::TASKS.name) {
+        for task in list(json, executable::TASKS.name) {
             self.executable(&format!("{path}/{}", text(task, executable::NAME.name)), task);
         }
-        for line in items(json, executable::CONSTRAINTS.name) {
+        for line in list(json, executable::CONSTRAINTS.name) {
             let ends = [constraint::FROM.name, constraint::TO.name].map(|end| text(line, end));
             self.note_keys(format!("{path}/{}", ends.join("=>")), line);
         }
@@ -135,12 +136,4 @@ fn unmarked(before: &Step, now: &Step) -> String {
     let sentences = lists.into_iter().filter(|(_, names)| !names.is_empty());
     let sentences = sentences.map(|(what, names)| format!("{what}: {}.", Vec::from_iter(names).join(", ")));
     shorten(&sentences.collect::<Vec<_>>().join(" "))
-}
-
-fn items<'a>(json: &'a Value, key: &str) -> &'a [Value] {
-    json[key].as_array().map_or(&[], Vec::as_slice)
-}
-
-fn text<'a>(json: &'a Value, key: &str) -> &'a str {
-    json[key].as_str().unwrap_or_default()
 }
