@@ -39,6 +39,16 @@ test("keys, words and task names are completed", async ({ app, page }) => {
   expect(JSON.parse(await app.text()).packages[0].constraints).toEqual([{ from: "Alpha", to: "Beta", on: "failure" }]);
 });
 
+test("a list of completions that is cut says so, until more is typed", async ({ app, page }) => {
+  const tasks = JSON.stringify(Array.from({ length: 201 }, (_, index) => ({ name: `T${index}` })));
+  await app.write(`{ "packages": [{ "name": "P", "tasks": ${tasks},\n"constraints": [{ "from": `);
+  await page.keyboard.type('"T');
+  const list = page.getByRole("listbox", { name: "Completions" });
+  await expect(list.getByText("The first 200. Type more to find the others.")).toBeInViewport();
+  await page.keyboard.type("20");
+  await expect(list).toHaveText("T20T200");
+});
+
 test("the editor, the diagram and the inspector share one selection", async ({ app }) => {
   await app.select("Load/Quick load");
   await expect(app.editor.locator(".cm-selected-object")).toHaveText([/"name": "Quick load"/]);

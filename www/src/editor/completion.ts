@@ -14,11 +14,13 @@ interface Choice {
 export interface Completions {
   span: Span;
   choices: Choice[];
+  is_cut: boolean;
 }
 
-function option({ label, before, after, detail, help }: Choice): Completion {
+function option({ label, before, after, detail, help }: Choice, section?: string): Completion {
   return {
     label,
+    section,
     detail: detail || undefined,
     info: help || undefined,
     apply(view, completion, from, to) {
@@ -42,7 +44,9 @@ export function completionSource(
     if (!context.explicit && !context.matchBefore(/["\w@:$[]/)) return null;
     context.addEventListener("abort", () => {}, { onDocChange: true });
     const found = await complete(context.state.doc, context.pos);
+    if (!found) return null;
+    const heading = found.is_cut ? `The first ${found.choices.length}. Type more to find the others.` : undefined;
     // The worker has already filtered and ranked the choices.
-    return found ? { ...found.span, options: found.choices.map(option), filter: false } : null;
+    return { ...found.span, options: found.choices.map((choice) => option(choice, heading)), filter: false };
   };
 }

@@ -23,4 +23,6 @@ pub struct Completions {
     pub span: Span,
     /// The completions, the likeliest first.
     pub choices: Vec<Choice>,
+    /// Whether more choices match than are listed.
+    pub is_cut: bool,
 }

@@ -14,5 +14,5 @@ impl Answer for Complete {
 }
 
 pub fn completions(found: precedent_authoring::completion::Completions, index: &TextIndex) -> Completions {
-    Completions { span: text::span(found.span, index), choices: found.choices }
+    Completions { span: text::span(found.span, index), choices: found.choices, is_cut: found.is_cut }
 }

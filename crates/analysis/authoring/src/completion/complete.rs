@@ -77,6 +77,7 @@ impl Outline<'_> {
         let mut typing = Typing::new(self.source, member.and_then(|id| self.items[id].key), offset);
         let others = item.children.iter().filter(|&&id| Some(id) != member);
         let present: HashSet<_> = others.map(|&id| self.key(id)).collect();
+        typing.choices.excluded = present.iter().map(ToString::to_string).collect();
         let shape = if item.kind == Some(KeyKind::Patch) {
             self.items[self.find(&self.key(object))?].shape
         } else {
@@ -106,7 +107,6 @@ impl Outline<'_> {
             _ => return None,
         }
         let mut completions = typing.finish()?;
-        completions.choices.retain(|choice| !present.contains(&*choice.label));
         if !member.is_some_and(|id| self.items[id].has_colon) {
             let comma = if self.source[completions.span.end..].trim_start().starts_with('"') { "," } else { "" };
             for choice in &mut completions.choices {
@@ -115,7 +115,7 @@ impl Outline<'_> {
                 choice.after = format!("{close}{comma}");
             }
         }
-        (!completions.choices.is_empty()).then_some(completions)
+        Some(completions)
     }
 
     fn complete_value(&self, at: Id, kind: KeyKind, token: Option<Token>, offset: usize) -> Option<Completions> {

@@ -201,3 +201,21 @@ fn what_a_scenario_adds_is_completed() {
         r#""add": { "Each": { "tasks": [{ "name": "E", "type": "expression", "expression": "@[User::Fi¦" }] } }"#;
     assert_eq!(labels(&in_scenario(in_scope)).len(), 1);
 }
+
+#[test]
+fn a_list_that_is_cut_says_so_and_counts_only_what_it_could_offer() {
+    let each = |count, write: fn(usize) -> String| (0..count).map(write).collect::<String>();
+    let offered = |tasks, present, typed: &str| {
+        let tasks = each(tasks, |n| format!(r#"{{ "name": "T{n}" }},"#));
+        let outcomes = each(present, |n| format!(r#""T{n}": "failure","#));
+        let before = format!(
+            r#"{{ "packages": [{{ "name": "P", "tasks": [{tasks}] }}], "scenarios": [{{ "outcomes": {{ {outcomes} "{typed}"#
+        );
+        let found = complete(&format!(r#"{before}" }} }}] }}"#), before.len()).unwrap();
+        (found.choices.len(), found.is_cut)
+    };
+    assert_eq!(offered(200, 0, ""), (200, false));
+    assert_eq!(offered(201, 0, ""), (200, true));
+    assert_eq!(offered(300, 0, "T29"), (11, false));
+    assert_eq!(offered(300, 250, ""), (50, false));
+}
