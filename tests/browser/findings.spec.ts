@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readFileSync, readdirSync } from "node:fs";
 import { expect, test } from "./support/fixtures.ts";
 import { chooseFromMenu } from "./support/sharing.ts";
 
@@ -49,4 +49,28 @@ test("an import's findings are on show, outlast a reload, and go with their docu
   await page.reload();
   await app.settled();
   await expect(findings).toBeHidden();
+});
+
+test("a finding about a connection goes to it, and one about a file is no link", async ({ app, page }) => {
+  const picker = page.waitForEvent("filechooser");
+  await chooseFromMenu(app, "Open", "Files");
+  await (
+    await picker
+  ).setFiles([
+    { name: "Master.dtsx", mimeType: "text/xml", buffer: readFileSync("tests/ssis/nightly/Master.dtsx") },
+    { name: "Broken.dtsx", mimeType: "text/xml", buffer: Buffer.from("<") },
+  ]);
+  await page.getByRole("dialog", { name: "Files that could not be read" }).press("Escape");
+  const findings = page.getByRole("list", { name: "Findings" });
+  await findings.getByRole("listitem").filter({ hasText: "Not among the files" }).getByText("places").click();
+  await findings.getByRole("button", { name: "Connection AAAAAAAA" }).click();
+  await expect(app.editor).toBeFocused();
+  await page.keyboard.type("/* here */");
+  expect(await app.text()).toMatch(/here \*\/\{\s*"name": "Connection AAAAAAAA"/);
+
+  const file = findings.getByRole("listitem").filter({ hasText: "Could not be read" });
+  await expect(file).toContainText("Broken.dtsx");
+  await expect(file.getByRole("button")).toHaveCount(0);
+  await app.button("Master › Load stock").click();
+  await expect(app.inspector.getByTitle("Master/Load stock", { exact: true })).toBeVisible();
 });

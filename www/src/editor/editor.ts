@@ -99,8 +99,11 @@ export class Editor {
     if (span && reveal && !this.#view.hasFocus) this.#scrollTo(span.from);
   }
 
-  /** Puts the cursor at an offset. */
-  goTo(offset: number): void {
+  /** Puts the cursor at an offset. A hidden editor cannot take the focus, so this waits some frames for its tab. */
+  goTo(offset: number, frames = 60): void {
+    if (!this.#view.dom.offsetParent && frames > 0) {
+      return void requestAnimationFrame(() => this.goTo(offset, frames - 1));
+    }
     const anchor = Math.min(offset, this.#view.state.doc.length);
     this.#view.focus();
     this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });

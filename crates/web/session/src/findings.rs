@@ -1,7 +1,7 @@
-//! The tasks of a group of findings.
+//! The places and tasks of a group of findings.
 
 use precedent_document::Thing;
-use precedent_protocol::findings::{TaskInputs, TasksAmong};
+use precedent_protocol::findings::{Target, Targets, TaskInputs, TasksAmong};
 
 use crate::{Answer, Session, inspect};
 
@@ -18,5 +18,20 @@ impl Answer for TasksAmong {
             _ => None,
         };
         Ok(self.0.into_iter().filter_map(task).collect())
+    }
+}
+
+impl Answer for Targets {
+    fn answer(self, session: &mut Session) -> Result<Self::Reply, String> {
+        let run = session.run()?;
+        let target = |place: String| {
+            if run.written.at_path(&place).is_some() {
+                return Some((place, Target::Path));
+            }
+            let connection =
+                run.written.connections.iter().find(|each| each.owner.is_none() && *each.name == *place)?;
+            Some((place, Target::Connection(run.index.to_utf16(connection.span.start))))
+        };
+        Ok(self.0.into_iter().filter_map(target).collect())
     }
 }

@@ -83,6 +83,7 @@ const AUTHORING: &[Route] = &[
     route::<protocol::explore::Flag>(),
     route::<protocol::explore::Reverse>(),
     route::<protocol::explore::StopExploring>(),
+    route::<protocol::findings::Targets>(),
     route::<protocol::findings::TasksAmong>(),
     route::<protocol::files::OpenFiles>(),
     route::<protocol::files::SaveScenarios>(),

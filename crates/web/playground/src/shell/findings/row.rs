@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use precedent_protocol::findings::{Target, Targets};
+use precedent_protocol::import::is_ssis_file;
 use precedent_protocol::project::package_of;
 use precedent_ui::widgets::{Icon, sentence};
-use precedent_ui::{Store, use_store};
+use precedent_ui::{Store, use_query, use_store};
 use yew::prelude::*;
 
 use super::fix_button;
@@ -39,20 +41,26 @@ pub fn GroupRow(Props { group }: &Props) -> Html {
     let toggled = if is_open { None } else { group.messages.first().cloned() };
     let (tone, icon) = look(group.level);
     let places = &group.places;
+    let listed = if is_open || places.len() == 1 { &places[..places.len().min(MAX_PLACES)] } else { &[] };
+    // A problem has a line, and is at a path. A note of the import may be about anything.
+    let noted: Vec<_> =
+        listed.iter().filter(|place| place.line.is_none()).filter_map(|place| place.path.clone()).collect();
+    let targets = use_query((!noted.is_empty()).then_some(Targets(noted))).unwrap_or_default();
+    let listed: Html = listed.iter().map(|each| place(&store, &editor, each, &targets)).collect();
     html! {
         <li class={classes!("finding", tone)}>
             { icon.view() }
             <div>
                 { for group.messages.iter().map(message) }
-                if let [only] = &places[..] {
-                    { place(&store, &editor, only) }
+                if places.len() == 1 {
+                    { listed }
                 } else {
                     <button type="button" class="finding-open" aria-expanded={is_open.to_string()} onclick={move |_| opened_for.set(toggled.clone())}>
                         { Icon::CHEVRON_RIGHT.view() }{ extent(places) }
                     </button>
                     if is_open {
                         <GroupWhatIf paths={places.iter().filter_map(|place| place.path.clone()).collect::<Vec<_>>()} />
-                        { for places.iter().take(MAX_PLACES).map(|each| place(&store, &editor, each)) }
+                        { listed }
                         if places.len() > MAX_PLACES {
                             <small>{ format!("and {} more", places.len() - MAX_PLACES) }</small>
                         }
@@ -78,13 +86,25 @@ fn message(Message { label, text, hint }: &Message) -> Html {
     }
 }
 
-/// A button that selects the thing, and one that goes to its line.
-fn place(store: &Store, editor: &EditorHandle, Place { path, line, detail }: &Place) -> Html {
+/// A button that goes to the thing, and one that goes to its line. What the document does not have is only named.
+fn place(
+    store: &Store,
+    editor: &EditorHandle,
+    Place { path, line, detail }: &Place,
+    targets: &[(String, Target)],
+) -> Html {
+    let named = |path: &String| {
+        let found = targets.iter().find(|(place, _)| place == path).map(|&(_, target)| target);
+        let (verb, onclick) = match line.map(|_| Target::Path).or(found) {
+            Some(Target::Path) => ("Select", store.on_select(path)),
+            Some(Target::Connection(offset)) => ("Go to", editor.go_to(store, offset)),
+            None => return html! { <span>{ path }</span> },
+        };
+        html! { <button type="button" title={format!("{verb} {path}")} {onclick}>{ name(path) }</button> }
+    };
     html! {
         <div class="finding-place">
-            if let Some(path) = path {
-                <button type="button" title={format!("Select {path}")} onclick={store.on_select(path)}>{ name(path) }</button>
-            }
+            { path.as_ref().map(named) }
             if let Some((line, offset)) = *line {
                 <button type="button" class="finding-line" onclick={editor.go_to(store, offset)}>{ format!("line {line}") }</button>
             }
@@ -112,7 +132,8 @@ fn name(path: &str) -> String {
 fn extent(places: &[Place]) -> String {
     let packages: Option<BTreeSet<_>> = places.iter().map(|place| place.path.as_deref().map(package)).collect();
     let packages: Vec<_> = packages.into_iter().flatten().collect();
-    let is_inside = |place: &Place| place.path.as_deref().is_some_and(|path| package(path) != path);
+    let is_inside =
+        |place: &Place| place.path.as_deref().is_some_and(|path| package(path) != path && !is_ssis_file(path));
     let count = places.len();
     match packages[..] {
         _ if !places.iter().all(is_inside) || packages.contains(&"") => format!("{count} places"),
