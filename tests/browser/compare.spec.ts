@@ -56,3 +56,14 @@ test("an imported package is compared with an older file", async ({ app, page })
   await expect(panel).toContainText("+ SELECT MAX(Id)");
   await expect(panel).toContainText("Only what an import keeps is compared here");
 });
+
+test("a test whose whole package was deleted now fails", async ({ app, page }) => {
+  const packages = ["P", "Q"].map((name) => ({ name, tasks: [{ name: `In ${name}` }] }));
+  const scenarios = [{ name: "Nightly", package: "Q", expect: { result: "success" } }];
+  await openFile(app, Buffer.from(JSON.stringify({ packages, scenarios })));
+  await app.select("Q");
+  await page.keyboard.press("Delete");
+  const panel = await app.show("Compare");
+  await expect(panel).toContainText("Removed package Q");
+  await expect(panel).toContainText('The scenario "Nightly" now fails');
+});

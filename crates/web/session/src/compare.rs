@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use precedent_authoring::scenario_file::{WhatIfs, extract, join, mark_gone};
+use precedent_authoring::scenario_file::{WhatIfs, extract, join_what_fits};
 use precedent_compare::{
     Change, ChangeKind, ChangedScenario, Comparison, DifferingInput, LineKind, Options, PropertyChange, Version,
     compare,
@@ -17,6 +17,7 @@ use crate::{Answer, Session};
 const MAX_CHANGES: usize = 300;
 /// Further lines of one text are only counted.
 const MAX_LINES: usize = 200;
+const UNFIT: &str = "The open scenarios do not fit the older version, so it ran only its own.";
 
 impl Answer for Compare {
     fn answer(self, session: &mut Session) -> Result<Result<Compared, String>, String> {
@@ -27,11 +28,15 @@ impl Answer for Compare {
                 return Ok(Err(problems.into_iter().next().map(|first| first.message).unwrap_or_default()));
             }
         };
-        if let Some(tested) = with_scenarios_of(&self.old, &run.document.text) {
-            old.run_as(tested, Vec::new());
+        // Both run the newer scenarios and setups, so that only the packages make their runs differ.
+        let fitted = extract(&run.document.text, WhatIfs::LeftOut).and_then(|file| join_what_fits(&self.old, &file));
+        let note = fitted.is_none().then(|| UNFIT.to_owned());
+        if let Some((tested, misfits)) = fitted {
+            old.run_as(tested, misfits);
         }
         let new = Version::of_document(run.document.clone(), None).without_title();
         let mut comparison = compare(&old, &new, &Options::default(), &session.services);
+        comparison.notes.extend(note);
         // Flips and opened inputs add scenarios, which are no change to the packages.
         comparison.changes.retain(|change| change.what != "scenario");
         comparison.same = comparison.changes.is_empty() && comparison.scenarios.is_empty();
@@ -40,12 +45,6 @@ impl Answer for Compare {
         }
         Ok(Ok(view(&comparison, &run.document, &run.drawn.picture, self.as_steps)))
     }
-}
-
-/// The older document with the scenarios and setups of the newer, so that only the packages make their runs differ.
-fn with_scenarios_of(older: &str, newer: &str) -> Option<Document> {
-    let joined = join(older, &extract(newer, WhatIfs::LeftOut)?, &[]).ok()?;
-    Document::parse(&joined.text).or_else(|_| Document::parse(&mark_gone(joined.text))).ok()
 }
 
 /// The saved scenarios that run differently, and the inputs that were found. One that has been added is listed once.

@@ -3,12 +3,15 @@
 
 use std::collections::BTreeSet;
 
-use precedent_document::keys::Refers;
-use precedent_document::{DELETED, Project, Thing};
+use precedent_document::keys::{Refers, Shape, scenario};
+use precedent_document::{DELETED, NodeId, Project, Thing};
 
 use super::{Change, ReferenceUpdater};
 use crate::clipboard::Transfer;
 use crate::inputs::resolve;
+use crate::json::Node;
+use crate::keys::put;
+use crate::scenario_file::expect_marked;
 
 /// The part of the document that the walk is in.
 #[derive(Clone, Default)]
@@ -65,6 +68,22 @@ impl ReferenceUpdater<'_> {
             Part::Outside => return Change::Remove,
         }
         Change::Replace(format!("{DELETED}{full}"))
+    }
+
+    /// Changes a scenario whose package is gone. A test must not go on to pass by running another.
+    pub(super) fn lose_entry(&mut self, object: &mut Node, gone: NodeId) {
+        let is_inherited =
+            object.get(scenario::PACKAGE.name).is_none() && object.get(scenario::BASED_ON.name).is_some();
+        object.remove(scenario::COMMAND_LINE.name);
+        if object.get(scenario::EXPECT.name).is_none() || is_inherited {
+            return object.remove(scenario::PACKAGE.name);
+        }
+        let marked = format!("{DELETED}{}", self.old[gone].name);
+        put(object, Shape::Scenario, scenario::PACKAGE.name, marked.as_str().into());
+        expect_marked(object, &marked);
+        if let Part::Inputs(test) = &self.part {
+            self.broken.insert(format!("the test {test} is missed, because {} is gone", self.old[gone].name));
+        }
     }
 
     /// The full path that a path had before the gesture. Of a system variable, only the owner is in the project.

@@ -101,10 +101,8 @@ impl ReferenceUpdater<'_> {
                 site.entry = object
                     .text(scenario::PACKAGE.name)
                     .map_or(Some(self.old.packages[0]), |name| self.old.package_named(name));
-                if site.entry.is_some_and(|entry| self.new_node(entry).is_none()) {
-                    object.retain(&mut |entry| {
-                        ![scenario::PACKAGE.name, scenario::COMMAND_LINE.name].contains(&entry.key())
-                    });
+                if let Some(gone) = site.entry.filter(|&entry| self.new_node(entry).is_none()) {
+                    self.lose_entry(object, gone);
                 }
             }
             Shape::Control => {

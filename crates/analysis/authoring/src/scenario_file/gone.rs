@@ -7,21 +7,27 @@ use precedent_document::keys::{Shape, document, expect, scenario};
 use precedent_document::{DELETED, Document};
 use serde_json::{Value, json};
 
+use super::join;
 use crate::json::{Entry, Json, Node};
 use crate::keys::{delete_under, slot};
 
 /// How the reader's message starts for a path that names nothing.
 const NO_SUCH_PATH: [&str; 3] = ["no executable ", "no variable ", "no constraint "];
+/// How it starts for a scenario's `package` that names nothing.
+const NO_SUCH_PACKAGE: &str = "no package ";
+
+/// Each round leaves out the scenarios that build on those of the round before.
+const MAX_ROUNDS: usize = 20;
 
 /// Whether a scenario's problem is that it does not fit these packages, and not that it is badly written.
 pub fn is_misfit(problem: &Problem) -> bool {
     let message = &problem.message;
     let phrases = [" could mean ", " is not a task", " is not a Foreach Loop"];
-    NO_SUCH_PATH.iter().chain(&["no package ", "no scenario "]).any(|start| message.starts_with(start))
+    NO_SUCH_PATH.iter().chain(&[NO_SUCH_PACKAGE, "no scenario "]).any(|start| message.starts_with(start))
         || phrases.iter().any(|phrase| message.contains(phrase))
 }
 
-/// The document with a mark before each path of a scenario that names nothing, so that it loads and those tests fail.
+/// The document with a mark before each path or package of a scenario that names nothing, so that it loads and those tests fail.
 pub fn mark_gone(mut text: String) -> String {
     // One reading lists only so many problems.
     while let Some(marked) = mark_listed(&text) {
@@ -30,15 +36,47 @@ pub fn mark_gone(mut text: String) -> String {
     text
 }
 
+/// Another version's document with the scenarios of a file, and with [marks](mark_gone) on the paths that it lacks.
+///
+/// A scenario that it cannot run, such as one whose package it lacks, gives way to the document's own of that name.
+/// Those that have none are returned, each with the reason. `None` if the two cannot be joined at all.
+pub fn join_what_fits(text: &str, file: &str) -> Option<(Document, Vec<(String, String)>)> {
+    let mut file = Json::parse(file)?;
+    let mut misfits: Vec<(String, String)> = Vec::new();
+    for _ in 0..MAX_ROUNDS {
+        let joined = join(text, &file.text(), &[]).ok()?;
+        let read = Document::parse(&joined.text);
+        let errors = read.as_ref().err().into_iter().flatten().filter(|problem| problem.severity == Severity::Error);
+        let unfit: BTreeMap<usize, &String> = errors
+            .filter(|problem| !is_gone(problem) && problem.unlisted == 0)
+            .filter_map(|problem| Some((joined.scenario_at(problem.span)?, &problem.message)))
+            .collect();
+        if unfit.is_empty() {
+            let fitted = read.or_else(|_| Document::parse(&mark_gone(joined.text))).ok()?;
+            misfits.retain(|(name, _)| fitted.scenario(name).is_err());
+            return Some((fitted, misfits));
+        }
+        misfits.extend(unfit.iter().map(|(&index, &reason)| (joined.scenarios[index].clone(), reason.clone())));
+        let mut indices = 0..;
+        let mut is_unfit = |_: &Entry| indices.next().is_some_and(|index| unfit.contains_key(&index));
+        delete_under(&mut file.root, document::SCENARIOS.name, &mut is_unfit);
+    }
+    None
+}
+
+fn is_gone(problem: &Problem) -> bool {
+    problem.severity == Severity::Error && NO_SUCH_PATH.iter().any(|start| problem.message.starts_with(start))
+}
+
 /// None if no path is left to mark.
 fn mark_listed(text: &str) -> Option<String> {
-    let is_gone = |problem: &&Problem| {
-        problem.severity == Severity::Error && NO_SUCH_PATH.iter().any(|start| problem.message.starts_with(start))
-    };
     let problems = Document::parse(text).err()?;
     let path_at =
         |problem: &Problem| Some((problem.span.start, serde_json::from_str(text.get(problem.span.range())?).ok()?));
-    let mut gone: BTreeMap<usize, String> = problems.iter().filter(is_gone).filter_map(path_at).collect();
+    let can_be_marked = |problem: &&Problem| {
+        is_gone(problem) || problem.severity == Severity::Error && problem.message.starts_with(NO_SUCH_PACKAGE)
+    };
+    let mut gone: BTreeMap<usize, String> = problems.iter().filter(can_be_marked).filter_map(path_at).collect();
     gone.retain(|_, path| !path.starts_with(DELETED));
     let mut json = Json::parse(text)?;
     let mut has_marked = false;
@@ -51,17 +89,19 @@ fn mark_listed(text: &str) -> Option<String> {
                 inputs.extend(marked);
             }
         }
-        // A marked input is ignored, so only an expectation can make the test fail. Its null shows who added it.
-        if let Some(expect) = scenario.get_mut(scenario::EXPECT.name).filter(|expect| expect.is_object()) {
-            for path in inputs {
-                let runs = slot(expect, Shape::Expect, expect::RUNS.name, json!({}));
-                if runs.get(&path).is_none() {
-                    runs.push(Entry::new(Some(&path), Value::Null.into()));
-                }
-            }
-        }
+        inputs.iter().for_each(|path| expect_marked(scenario, path));
     }
     has_marked.then(|| json.text())
+}
+
+/// Makes a test fail for a marked input, which is itself ignored. The null shows who added the expectation.
+pub(crate) fn expect_marked(scenario: &mut Node, path: &str) {
+    if let Some(expect) = scenario.get_mut(scenario::EXPECT.name).filter(|expect| expect.is_object()) {
+        let runs = slot(expect, Shape::Expect, expect::RUNS.name, json!({}));
+        if runs.get(path).is_none() {
+            runs.push(Entry::new(Some(path), Value::Null.into()));
+        }
+    }
 }
 
 /// Marks the keys and strings that start at these offsets, and returns them as they then are.

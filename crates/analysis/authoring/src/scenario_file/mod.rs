@@ -20,7 +20,8 @@ mod setups;
 use precedent_document::keys::{KeyKind, Refers, Shape, document, scenario};
 
 pub use extract::{WhatIfs, extract};
-pub use gone::{is_misfit, mark_gone};
+pub(crate) use gone::expect_marked;
+pub use gone::{is_misfit, join_what_fits, mark_gone};
 pub use join::{Joined, Origin, join};
 
 use crate::json::{Entry, Json, Node};
