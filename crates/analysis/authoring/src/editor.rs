@@ -1,6 +1,7 @@
 //! One gesture in progress.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use precedent_base::Problem;
 use precedent_document::{Document, LEFT_OUT, NodeId, Project, Thing, VariableId};
@@ -37,17 +38,9 @@ pub struct Editor<'a> {
 }
 
 impl<'a> Editor<'a> {
-    pub fn new(document: &'a Document, applied: Applied) -> Result<Self> {
-        Self::with_tree(Json::parse(&document.text), document, applied)
-    }
-
-    /// An editor whose tree lacks the packages, which a flip never changes.
-    pub fn for_flip(document: &'a Document, applied: Applied) -> Result<Self> {
-        Self::with_tree(Json::parse_around(&document.text, document.packages_span().range()), document, applied)
-    }
-
-    fn with_tree(json: Option<Json<'a>>, document: &'a Document, mut applied: Applied) -> Result<Self> {
-        let Some(json) = json else {
+    /// An editor whose tree lacks the values at `spared`, which the gesture must neither read nor change.
+    pub fn new(document: &'a Document, spared: &[Range<usize>], mut applied: Applied) -> Result<Self> {
+        let Some(json) = Json::parse_around(&document.text, spared) else {
             return refuse("The text is not plain JSON. Mend it first.");
         };
         applied.scenario.take_if(|name| crate::scenarios::index_of(document, name).is_none());

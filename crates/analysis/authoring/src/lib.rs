@@ -11,8 +11,9 @@
 //!
 //! let text = r#"{ "packages": [{ "name": "Load", "tasks": [{ "name": "Copy" /* nightly */ }] }] }"#;
 //! let rename = Gesture::Rename { path: "Load/Copy".into(), to: "Stage".into() };
-//! let applied = apply(&Document::parse(text).unwrap(), None, &rename).unwrap();
+//! let (applied, edited) = apply(&Document::parse(text).unwrap(), None, &rename).unwrap();
 //! assert_eq!(patch(text, &applied.edits), text.replace("Copy", "Stage"));
+//! assert!(edited.project.at_path("Load/Stage").is_some());
 //! ```
 
 mod add;
@@ -40,6 +41,9 @@ mod variables;
 mod what_if;
 mod wrap_effects;
 
+use std::collections::BTreeSet;
+use std::ops::Range;
+
 use precedent_document::Document;
 use precedent_document::keys::{Shape, executable};
 use precedent_types::Json;
@@ -52,13 +56,18 @@ pub use json::{patch, print};
 pub use replace::replace;
 pub use what_if::{can_reset, is_what_if};
 
-/// Carries out a gesture on the document's text while the named scenario is chosen.
-pub fn apply(document: &Document, scenario: Option<&str>, gesture: &Gesture) -> Result<Applied, Refusal> {
+/// Carries out a gesture on the document's text while the named scenario is chosen. Also gives the document that the
+/// edits make.
+pub fn apply(document: &Document, scenario: Option<&str>, gesture: &Gesture) -> Result<(Applied, Document), Refusal> {
     apply_with(perform, document, scenario, gesture)
 }
 
 /// [`apply`], for a gesture that [`is_flip`]. A program that calls only this links none of the designer's edits.
-pub fn apply_flip(document: &Document, scenario: Option<&str>, gesture: &Gesture) -> Result<Applied, Refusal> {
+pub fn apply_flip(
+    document: &Document,
+    scenario: Option<&str>,
+    gesture: &Gesture,
+) -> Result<(Applied, Document), Refusal> {
     apply_with(perform_flip, document, scenario, gesture)
 }
 
@@ -78,7 +87,7 @@ fn apply_with(
     document: &Document,
     scenario: Option<&str>,
     gesture: &Gesture,
-) -> Result<Applied, Refusal> {
+) -> Result<(Applied, Document), Refusal> {
     let mut applied = Applied { scenario: scenario.map(str::to_owned), ..Applied::default() };
     let mut latest: Option<(json::Written, Document)> = None;
     let mut pending = vec![gesture];
@@ -92,16 +101,32 @@ fn apply_with(
         let current = latest.as_ref().map_or(document, |(_, read)| read);
         // A flip names what the scenario has, and any other gesture what the document has.
         let project = current.packages_of(if is_flip(gesture) { applied.scenario.as_deref() } else { None });
-        let start = if is_flip(gesture) { Editor::for_flip } else { Editor::new };
-        let mut editor = start(current, applied)?;
+        let mut editor = Editor::new(current, &spared(current, gesture), applied)?;
         editor.project = &project;
         perform(&mut editor, gesture)?;
         let (written, read, so_far) = editor.finish()?;
         applied = so_far;
         latest = Some((if let Some((earlier, _)) = latest { earlier.then(written) } else { written }, read));
     }
-    applied.edits = latest.map(|(written, _)| written.edits(&document.text)).unwrap_or_default();
-    Ok(applied)
+    let Some((written, edited)) = latest else { return Ok((applied, document.clone())) };
+    applied.edits = written.edits(&document.text);
+    Ok((applied, edited))
+}
+
+/// Where the packages are written that a gesture neither reads nor changes. Most gestures look for references in all.
+fn spared(document: &Document, gesture: &Gesture) -> Vec<Range<usize>> {
+    let paths: Vec<&String> = match gesture {
+        _ if is_flip(gesture) => return vec![document.packages_span().range()],
+        Gesture::Place(positions) => positions.iter().map(|(path, _)| path).collect(),
+        Gesture::SetDisabled { paths, .. } => paths.iter().collect(),
+        Gesture::EditConstraint { path, .. } => vec![path],
+        _ => return Vec::new(),
+    };
+    let project = &*document.project;
+    let start_of = |path: &String| Some(project.span(editor::find(project, path).ok()?).start);
+    let starts: BTreeSet<_> = paths.into_iter().filter_map(start_of).collect();
+    let packages = project.packages.iter().map(|&id| project[id].span.range());
+    packages.filter(|package| starts.range(package.clone()).next().is_none()).collect()
 }
 
 /// What the named scenario overrides, with full paths.

@@ -150,6 +150,8 @@ struct Session {
     services: Services,
     /// Of the last text that was well formed.
     run: Option<Run>,
+    /// What the last gesture made of the document, for the `Load` of that text which usually follows.
+    edited: Option<precedent_document::Document>,
     hidden_edits: precedent_authoring::HiddenEdits,
     table: Option<matrix::Table>,
     exploration: Option<explore::Exploration>,

@@ -38,13 +38,18 @@ impl Answer for Load {
 
 /// Makes the session's run one of this text and scenario. What the last run has in common with it is kept.
 fn run_text(session: &mut Session, text: &str, scenario: Option<&str>, is_tour: bool) -> Result<(), Vec<Problem>> {
+    let edited = session.edited.take().filter(|edited| *edited.text == *text);
     let last = session.run.as_ref().filter(|run| !run.may_lack_service);
     let is_of_scenario =
         |run: &Run| run.trace().scenario.name.as_deref() == tour::scenario_to_run(&run.document, scenario, is_tour);
     if last.is_some_and(|run| is_of_scenario(run) && *run.document.text == *text) {
         return Ok(());
     }
-    let document = last.map_or_else(|| Document::parse(text), |run| run.document.parse_edited(text))?;
+    let document = match (edited, last) {
+        (Some(edited), _) => edited,
+        (None, Some(run)) => run.document.parse_edited(text)?,
+        (None, None) => Document::parse(text)?,
+    };
     let setup = document.setup(tour::scenario_to_run(&document, scenario, is_tour))?;
     // A plan remembers what earlier scenarios left behind, and their text may have changed.
     let same_plan = last.filter(|run| {
@@ -139,7 +144,28 @@ pub fn ending(trace: &Trace) -> Ending {
 
 #[cfg(test)]
 mod tests {
+    use precedent_protocol::gesture::Gesture;
+    use precedent_protocol::text::Act;
+
     use super::*;
+
+    #[test]
+    fn what_a_gesture_has_read_is_run_only_for_its_own_text() {
+        let text =
+            r#"{"packages": [{"name": "P", "tasks": [{"name": "A"}]}, {"name": "Q", "tasks": [{"name": "B"}]}]}"#;
+        for is_made in [true, false] {
+            let mut session = Session::default();
+            let gesture = Gesture::Place(vec![("B".into(), [1, 2])]).into();
+            let acted = Act { text: text.into(), scenario: None, gesture }.answer(&mut session).unwrap().unwrap();
+            assert_eq!(*acted.text, text.replace(r#""B""#, r#""B", "position": [1, 2]"#));
+            let read = session.edited.clone().unwrap();
+            let next = if is_made { &acted.text } else { text };
+            run_text(&mut session, next, None, false).unwrap();
+            let ran = session.run.unwrap().document;
+            assert_eq!(&*ran.text, next);
+            assert_eq!(Rc::ptr_eq(&ran.project, &read.project), is_made);
+        }
+    }
 
     #[test]
     fn a_flip_keeps_the_layout() {

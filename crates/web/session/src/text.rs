@@ -68,12 +68,10 @@ impl Answer for Act {
     }
 }
 
+type Apply = fn(&Document, Option<&str>, &Gesture) -> Result<(Applied, Document), Refusal>;
+
 /// Works out a gesture that needs a well-formed text, by `apply`.
-pub fn act(
-    act: &Act,
-    session: &Session,
-    apply: fn(&Document, Option<&str>, &Gesture) -> Result<Applied, Refusal>,
-) -> Result<Acted, Refusal> {
+pub fn act(act: &Act, session: &mut Session, apply: Apply) -> Result<Acted, Refusal> {
     let parsed;
     let indexed;
     let (document, index): (_, &dyn Offsets) = match &session.run {
@@ -88,7 +86,9 @@ pub fn act(
         }
     };
     let scenario = act.scenario.as_deref().filter(|name| document.scenario(name).is_ok());
-    apply(document, scenario, &act.gesture).map(|applied| acted(&act.text, index, applied))
+    let (applied, edited) = apply(document, scenario, &act.gesture)?;
+    session.edited = Some(edited);
+    Ok(acted(&act.text, index, applied))
 }
 
 fn acted(

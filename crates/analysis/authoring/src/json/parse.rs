@@ -15,21 +15,26 @@ use super::trivia;
 impl<'a> Json<'a> {
     /// Parses JSON with comments. Returns `None` if the text is not JSON, or is past a limit.
     pub fn parse(source: &'a str) -> Option<Self> {
-        Self::parse_from(source, source, None)
+        Self::parse_around(source, &[])
     }
 
-    /// Parses all but the list at `skipped`. That becomes one scalar, which is written back as it was.
-    pub(crate) fn parse_around(source: &'a str, skipped: Range<usize>) -> Option<Self> {
-        let shortened = [&source[..skipped.start], "0", &source[skipped.end..]].concat();
-        Self::parse_from(source, &shortened, Some(skipped))
-    }
-
-    fn parse_from(source: &'a str, parsed: &str, skipped: Option<Range<usize>>) -> Option<Self> {
-        check_limits(parsed).ok()?;
-        let ast = parse_to_ast(parsed, &CollectOptions::default(), &JSON_DIALECT).ok()?.value?;
+    /// Parses all but the values at `skipped`, which are in order and apart. Each becomes one scalar, which is written
+    /// back as it was.
+    pub(crate) fn parse_around(source: &'a str, skipped: &[Range<usize>]) -> Option<Self> {
+        let mut parsed = String::new();
+        let mut stretches = vec![(0, 0)];
+        let mut next = 0;
+        for value in skipped {
+            parsed.extend([&source[next..value.start], "0"]);
+            next = value.end;
+            stretches.push((parsed.len(), next));
+        }
+        parsed.push_str(&source[next..]);
+        check_limits(&parsed).ok()?;
+        let ast = parse_to_ast(&parsed, &CollectOptions::default(), &JSON_DIALECT).ok()?.value?;
         let before = &source[..ast.start()];
         let indent = trivia::last_indent(before).unwrap_or(trivia::indent_of(before));
-        let mut parser = Parser { source, start: 0, skipped, indent };
+        let mut parser = Parser { source, stretches, indent };
         let root = parser.node(&ast);
         Some(Self { source, before: before.to_owned(), root, after: source[parser.place(&ast).end..].to_owned() })
     }
@@ -41,16 +46,14 @@ impl Node {
         let parsed = &source[place.clone()];
         check_limits(parsed).ok()?;
         let ast = parse_to_ast(parsed, &CollectOptions::default(), &JSON_DIALECT).ok()?.value?;
-        Some(Parser { source, start: place.start, skipped: None, indent: "" }.node(&ast))
+        Some(Parser { source, stretches: vec![(0, place.start)], indent: "" }.node(&ast))
     }
 }
 
 struct Parser<'a> {
     source: &'a str,
-    /// Where the parsed text starts in the source.
-    start: usize,
-    /// The part of the source for which the parsed text has one digit.
-    skipped: Option<Range<usize>>,
+    /// For each stretch that the parsed text has from the source, where it starts in the one and in the other.
+    stretches: Vec<(usize, usize)>,
     /// The indentation of the line being read.
     indent: &'a str,
 }
@@ -58,11 +61,11 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     /// Where a part of the parsed text is in the source.
     fn place(&self, ast: &dyn Ranged) -> Range<usize> {
-        let in_source = |offset: usize| match &self.skipped {
-            Some(skipped) if offset > skipped.start => offset + skipped.len() - 1,
-            _ => offset,
+        let in_source = |offset: usize| {
+            let (parsed, source) = self.stretches[self.stretches.partition_point(|&(start, _)| start <= offset) - 1];
+            source + offset - parsed
         };
-        in_source(self.start + ast.start())..in_source(self.start + ast.end())
+        in_source(ast.start())..in_source(ast.end())
     }
 
     fn node(&mut self, ast: &Ast) -> Node {

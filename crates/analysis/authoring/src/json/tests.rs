@@ -112,6 +112,21 @@ fn a_list_that_is_not_parsed_changes_no_edit() {
             json.root.push(Entry::new(Some("new"), json!([3]).into()));
             changes(&json)
         };
-        assert_eq!(changed(Json::parse_around(text, list).unwrap()), changed(Json::parse(text).unwrap()));
+        assert_eq!(changed(Json::parse_around(text, &[list]).unwrap()), changed(Json::parse(text).unwrap()));
+    }
+}
+
+#[test]
+fn items_that_are_not_parsed_change_no_edit_between_them() {
+    let text = "[\n  {\n    \"é\": 1\n  }, // one\n  {\n    \"a\": [2]\n  },{\"b\": 3},\n  { \"c\": 4 }\n]";
+    let items = text.match_indices('{').zip(text.match_indices('}')).map(|((start, _), (end, _))| start..end + 1);
+    for edited in 0..4 {
+        let mut skipped: Vec<_> = items.clone().collect();
+        skipped.remove(edited);
+        let changed = |mut json: Json| {
+            json.root.entries_mut()[edited].value.push(Entry::new(Some("new"), json!([5, 6]).into()));
+            changes(&json)
+        };
+        assert_eq!(changed(Json::parse_around(text, &skipped).unwrap()), changed(Json::parse(text).unwrap()));
     }
 }

@@ -126,7 +126,7 @@ proptest! {
         let mut history = Vec::new();
         for step in steps {
             let gesture = gesture(&document, &clipboard, step);
-            let applied = match apply(&document, scenario.as_deref(), &gesture) {
+            let (applied, edited) = match apply(&document, scenario.as_deref(), &gesture) {
                 Ok(applied) => applied,
                 Err(refusal) => {
                     // The last check, which reads the result, must not be what keeps the document whole.
@@ -136,6 +136,7 @@ proptest! {
                 }
             };
             let text = patch(&document.text, &applied.edits);
+            prop_assert_eq!(&*edited.text, &text);
             for comment in surviving_comments(&document, &gesture) {
                 prop_assert!(text.contains(&comment), "{gesture:?} lost {comment}\n{text}");
             }

@@ -36,7 +36,7 @@ impl Page {
 
     #[track_caller]
     fn does(&mut self, gesture: Gesture) -> Applied {
-        let applied = apply(&self.document(), self.scenario.as_deref(), &gesture).unwrap();
+        let (applied, _) = apply(&self.document(), self.scenario.as_deref(), &gesture).unwrap();
         self.text = patch(&self.text, &applied.edits);
         self.scenario = applied.scenario.clone();
         applied

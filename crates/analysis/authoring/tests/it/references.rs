@@ -253,7 +253,7 @@ fn in_every_case_a_rename_edits_more_than_the_declaration_only_if_references_are
                 continue;
             }
             let rename = Gesture::Rename { path: document.project[id].path.to_string(), to: "Renamed".into() };
-            let Ok(applied) = apply(&document, None, &rename) else { continue };
+            let Ok((applied, _)) = apply(&document, None, &rename) else { continue };
             let places = |document: &Document| -> Vec<_> {
                 let all = find(document, Subject::Variable(id)).references.into_iter();
                 all.filter(|each| each.usage != Usage::Unknown).map(|each| each.usage).collect()

@@ -162,7 +162,7 @@ proptest! {
                 Some(_) => add_step(),
                 None => gesture(&document, r#"{"name":"Log"}"#, step),
             };
-            let applied = apply(&document, scenario.as_deref(), &gesture);
+            let applied = apply(&document, scenario.as_deref(), &gesture).map(|(applied, _)| applied);
             prop_assert!(applied.is_ok() || step[0] < KINDS, "{gesture:?}: {applied:?}\n{}", document.text);
             let Ok(applied) = applied else { continue };
             match &gesture {

@@ -126,7 +126,7 @@ proptest! {
         let text = json!({ "packages": [package], "scenarios": scenarios() }).to_string();
         let before = Document::parse(&text).unwrap();
         let members = (0..TASKS).filter(|n| chosen >> n & 1 == 1).map(|n| format!("P/T{n}"));
-        if let Ok(applied) = apply(&before, None, &Gesture::Wrap(members.collect()))
+        if let Ok((applied, _)) = apply(&before, None, &Gesture::Wrap(members.collect()))
             && applied.side_effects.is_empty()
         {
             let after = Document::parse(&patch(&text, &applied.edits)).unwrap();
