@@ -26,6 +26,24 @@ test("a reload in the middle of a broken edit loses nothing, and CRLF is saved a
   expect(file.bytes.toString()).toBe(typed.replaceAll("\n", "\r\n"));
 });
 
+test("a long text reaches storage and then the history, in two short tasks", async ({ app, page }) => {
+  const long = `${titled("Long")}\n${`// ${"long ".repeat(200)}\n`.repeat(600)}`;
+  await app.write(long);
+  await expect.poll(() => page.evaluate(() => history.state.length), { timeout: 20_000 }).toBeGreaterThan(long.length);
+  const storedFirst = await page.evaluateHandle(() => ({
+    seen: new Promise<boolean>((done) => {
+      const timer = setInterval(() => {
+        if (!Object.values(localStorage).some((json) => json.includes("// §"))) return;
+        clearInterval(timer);
+        done(!history.state.includes("// §"));
+      }, 10);
+    }),
+  }));
+  await page.keyboard.insertText("// §");
+  expect(await storedFirst.evaluate(({ seen }) => seen)).toBe(true);
+  await expect.poll(() => page.evaluate(() => history.state.includes("// §"))).toBe(true);
+});
+
 test("opening anything keeps the draft, and Back and Forward go through the documents", async ({ app, page }) => {
   await app.write(titled("Typed"));
   await chooseFromMenu(app, "Examples", "Success");

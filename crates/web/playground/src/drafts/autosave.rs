@@ -45,6 +45,8 @@ pub struct Autosave {
     saved: u64,
     /// What was last written to the history's entry. Writing a long text again would freeze the page.
     last_entry: Option<Entry>,
+    /// What the entry is to hold next, and whether the address is then kept.
+    next_entry: Option<(Entry, bool)>,
     /// The document as an open dialog would leave it, which is saved in place of the one on show.
     unfinished: Option<Acted>,
     /// Whether the dialog of `unfinished` has closed. If it closed because another document opened, its text is still
@@ -159,11 +161,31 @@ impl Autosave {
     }
 
     pub fn save(&mut self) {
+        self.save_draft();
+        self.save_entry();
+    }
+
+    /// The first half of [`Self::save`], which writes to storage.
+    pub fn save_draft(&mut self) {
         self.unfinished.take_if(|_| self.is_finished);
-        self.store();
+        self.store_draft();
+    }
+
+    /// The second half of [`Self::save`], which writes to the history.
+    pub fn save_entry(&mut self) {
+        let Some((entry, keeps_address)) = self.next_entry.take() else { return };
+        if self.last_entry.as_ref() != Some(&entry) {
+            entry.replace_current(keeps_address);
+            self.last_entry = Some(entry);
+        }
     }
 
     fn store(&mut self) {
+        self.store_draft();
+        self.save_entry();
+    }
+
+    fn store_draft(&mut self) {
         let mut state = self.shown.clone();
         if let Some(Acted { text, scenario, .. }) = &self.unfinished {
             state.text = text.clone();
@@ -183,15 +205,13 @@ impl Autosave {
         let own = self.own.is_some();
         let unsaved = self.error.is_some();
         let is_unchosen = self.is_unchosen && !own;
-        let entry =
-            (!self.has_navigated).then_some(Entry { view, draft, own, unsaved, saved: self.saved, is_unchosen });
-        if entry != self.last_entry
-            && let Some(entry) = &entry
-        {
-            // A link stays in the address only while the text and the scenario are still the link's.
-            entry.replace_current(!self.is_edited() && state.scenario == self.first_scenario);
+        let entry = Entry { view, draft, own, unsaved, saved: self.saved, is_unchosen };
+        // A link stays in the address only while the text and the scenario are still the link's.
+        let keeps_address = !self.is_edited() && state.scenario == self.first_scenario;
+        self.next_entry = (!self.has_navigated).then_some((entry, keeps_address));
+        if self.has_navigated {
+            self.last_entry = None;
         }
-        self.last_entry = entry;
     }
 
     /// Saves the text to a draft of its own, because another tab has edited the draft on show and replaced it.

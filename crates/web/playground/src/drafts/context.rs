@@ -15,6 +15,8 @@ use super::storage::StorageError;
 const SAVE_MS: u32 = 400;
 /// A long text is saved once it has been left alone for this long, and when the tab is hidden or closed.
 const LONG_PAUSE_MS: u32 = 3000;
+/// Between the two halves of saving a long text, the page has this long to draw and to take keys.
+const BETWEEN_HALVES_MS: u32 = 50;
 
 #[derive(Clone)]
 pub struct Drafts {
@@ -54,7 +56,9 @@ impl Drafts {
             let drafts = self.clone();
             let save = move || {
                 let _timer = drafts.waiting.take();
-                drafts.change(Autosave::save);
+                drafts.change(Autosave::save_draft);
+                let second_half = move || drafts.change(Autosave::save_entry);
+                if is_long { drop(Timeout::new(BETWEEN_HALVES_MS, second_half).forget()) } else { second_half() }
             };
             self.waiting.replace(Some(Timeout::new(if is_long { LONG_PAUSE_MS } else { SAVE_MS }, save)));
         }

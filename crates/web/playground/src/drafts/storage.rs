@@ -59,7 +59,8 @@ pub fn write(key: &str, draft: &Draft) -> Result<(), StorageError> {
     let local_storage = local_storage()?;
     let replaced = draft.replaces.as_ref().and_then(|old| Some((old, local_storage.get_item(old).ok()??)));
     replaced.iter().for_each(|(old, _)| remove(old));
-    local_storage.set_item(key, &String::from(json::write(draft))).map_err(|_| {
+    // Unlike `set_item`, this does not copy the JSON into WebAssembly and out again.
+    Reflect::set(&local_storage, &key.into(), &json::write(draft)).map(drop).map_err(|_| {
         replaced.and_then(|(old, json)| local_storage.set_item(old, &json).ok());
         StorageError::Full
     })
