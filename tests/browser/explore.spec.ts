@@ -130,3 +130,13 @@ test("the answer to a script's question is a column of the table", async ({ app,
   await table.getByRole("row").filter({ hasText: "yes" }).getByRole("button", { name: "Show" }).click();
   await app.expectResults({ "P/Load": "success" });
 });
+
+test("like findings share a row, and a task outside the entry package names its own", async ({ app, page }) => {
+  const own = { name: "Q", tasks: [{ name: "A" }, { name: "B" }], constraints: [{ from: "A", to: "B" }] };
+  await app.write({ packages: [...branch({ type: "executePackage", package: "Q" }).packages, own] });
+  await openTab(page);
+  await view(page, "Coverage");
+  await expect(page.getByRole("list", { name: "Not covered" }).getByRole("listitem")).toHaveText([
+    "Decide → Load Q › A → B",
+  ]);
+});

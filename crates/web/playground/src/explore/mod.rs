@@ -33,34 +33,41 @@ pub fn ExplorePanel() -> Html {
     let coverage = use_answer(&exploration, (shown == "Coverage").then_some(Cover));
     let controls = |is_current| Controls { store: &store, is_current };
 
+    let only = |text: &str| html! { <p class="empty">{ text }</p> };
+
     let content = match (&exploration.findings, shown) {
-        (None, _) if store.broken => html! { <p class="empty">{ "Mend the text to explore it." }</p> },
+        (None, _) if store.broken => only("Mend the text to explore it."),
         (_, "Findings") if !exploration.so_far.is_empty() => controls(true).groups(&exploration.so_far),
-        (None, _) => Html::default(),
-        (Some(Err(reason)), _) => html! { <p class="empty">{ reason }</p> },
-        (_, "Table") => {
-            focused.or(whole).map(|(table, is_current)| table::view(controls(is_current), &table)).unwrap_or_default()
-        }
-        (_, "Coverage") => {
-            coverage.map(|(coverage, is_current)| view_coverage(controls(is_current), &coverage)).unwrap_or_default()
-        }
-        (Some(Ok(findings)), "Pins") => view_pins(&store, findings),
+        (None, _) => only("Looking for what can never run, for failures that go unnoticed, and for races…"),
+        (Some(Err(reason)), _) => only(reason),
+        (_, "Table") => match focused.or(whole) {
+            Some((table, is_current)) => table::view(controls(is_current), &table),
+            None => only("Working out which inputs decide what runs…"),
+        },
+        (_, "Coverage") => match coverage {
+            Some((coverage, is_current)) => view_coverage(controls(is_current), &coverage),
+            None => only("Running the saved scenarios…"),
+        },
+        (Some(Ok(findings)), "Pins") => view_pins(controls(true), findings),
         (Some(Ok(findings)), _) => html! {
             <>
                 if let Some((finding, is_current)) = reversal.as_ref().and_then(|(it, current)| Some((it.as_ref().as_ref()?, *current))) {
-                    <ul class="explore-list explore-selected" aria-label="Selected">{ controls(is_current).finding(finding) }</ul>
+                    <ul class="explore-list explore-selected" aria-label="Selected">{ controls(is_current).row(&[finding]) }</ul>
                 }
-                { notes(&findings.notes) }
-                if findings.groups.is_empty() {
+                if findings.groups.is_empty() && findings.complete {
                     <p class="empty">
                         { "Every enabled task can run" }
                         if !pins.iter().any(|pin| pin == TIMING) {
                             { ", and none depends on timing" }
                         }
-                        { ". Select one to make it run or not run." }
+                        { "." }
                     </p>
                 }
                 { controls(exploration.current.is_some()).groups(&findings.groups) }
+                { notes(&findings.notes) }
+                if store.selection.paths.is_empty() {
+                    <p class="explore-note">{ "Select a task to make it run or not run." }</p>
+                }
             </>
         },
     };
@@ -134,13 +141,16 @@ fn view_coverage(controls: Controls, Coverage { covered, total, groups, offer, n
     }
 }
 
-fn view_pins(store: &Store, findings: &Findings) -> Html {
+fn view_pins(controls: Controls, findings: &Findings) -> Html {
+    let store = controls.store;
     let pin = |path: &str, name: &str, value: &str| {
         let is_pinned = store.pins.iter().any(|pin| pin == path);
+        let title = (path != TIMING).then(|| path.to_owned());
+        let package = title.as_ref().and_then(|path| controls.package(path));
         let path = path.to_owned();
         html! {
-            <button type="button" aria-pressed={is_pinned.to_string()} onclick={store.callback(move |_| Action::TogglePin(path.clone()))}>
-                { PIN.view() }{ name }{ " " }<small>{ value }</small>
+            <button type="button" {title} aria-pressed={is_pinned.to_string()} onclick={store.callback(move |_| Action::TogglePin(path.clone()))}>
+                { PIN.view() }<span>{ package }{ name }{ " " }<small>{ value }</small></span>
             </button>
         }
     };
