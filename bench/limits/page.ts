@@ -10,7 +10,18 @@ import type { Outcome, Trial } from "./trial.ts";
 /** The longest that the page may go without answering. */
 const MAX_SECONDS = 2;
 const PATIENCE_MS = 180_000;
-const TABS = ["Setup", "Package Explorer", "JSON", "Properties", "Timeline", "Console", "Data", "Events"];
+const TABS = [
+  "Setup",
+  "Package Explorer",
+  "JSON",
+  "Properties",
+  "Timeline",
+  "Console",
+  "Data",
+  "Events",
+  "Compare",
+  "Variables window",
+];
 const REFUSAL = ".toast.error, .banner.failure, dialog[open]";
 const eventually = expect.configure({ timeout: PATIENCE_MS });
 
@@ -45,6 +56,9 @@ export async function onPage(trial: Trial, file: string, browser: Browser, url: 
       await act("step back", () => app.button("Step back").click());
       await act("select", () => page.locator("[data-path]").last().dispatchEvent("click"));
       await show("Inspector");
+      const map = page.getByRole("button", { name: /^Map of/ });
+      if (await map.isVisible())
+        await act("map", () => map.click().then(() => page.locator(".map-package").first().waitFor()));
     }
     if (await page.locator("dialog[open]").count()) await page.keyboard.press("Escape");
     await act("type", () => page.locator(".editor .cm-content").press("Backspace"));
