@@ -1,6 +1,7 @@
 //! The context that every part of the designer is given, with the edits that they all make.
 
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use precedent_protocol::gesture::{Gesture, Position};
@@ -99,8 +100,17 @@ impl DesignerContext {
     /// Makes a gesture that changes what is in these containers, and keeps the other boxes where they are.
     pub fn edit(&self, containers: &[&Node], gesture: Gesture) {
         // While the worker is busy the picture is out of date, and would put back what has just been moved.
-        let positions = if self.store.busy() { Vec::new() } else { self.surface().positions(containers) };
-        self.act(if positions.is_empty() { gesture } else { Gesture::Many(vec![Gesture::Place(positions), gesture]) });
+        let mut positions = if self.store.busy() { Vec::new() } else { self.surface().positions(containers) };
+        self.act(match gesture {
+            _ if positions.is_empty() => gesture,
+            // The worker reads the document again after each gesture, so two are made one.
+            Gesture::Place(moved) => {
+                let paths: BTreeSet<_> = moved.iter().map(|(path, _)| path).collect();
+                positions.retain(|(path, _)| !paths.contains(path));
+                Gesture::Place([positions, moved].concat())
+            }
+            _ => Gesture::Many(vec![Gesture::Place(positions), gesture]),
+        });
     }
 
     /// Makes a gesture on the selection, and keeps the boxes around it where they are.
