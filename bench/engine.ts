@@ -6,7 +6,7 @@ import { xz } from "@napi-rs/lzma";
 import { createActor, createMachine } from "xstate";
 import { check, layout, run } from "../pkg/index.js";
 import { type Figure, inTurns, type Trial, timed } from "./timing.ts";
-import { asDtsx, asLoop, asPackage, chain, type Graph } from "./workloads.ts";
+import { asDtsx, asLoop, asPackage, chain, type Graph, REAL_SHAPES, type Workload } from "./workloads.ts";
 
 export function running(tasks: number, passes: number): Trial {
   const text = asLoop(chain(tasks), passes);
@@ -50,27 +50,48 @@ export function importing(graph: Graph): Trial {
   };
 }
 
-export async function tasksPerSecond(): Promise<Figure[]> {
-  const [tasks, passes] = [1000, 100];
-  const { nodes } = chain(tasks);
-  // One actor and one event a transition, with no guards, actions or subscribers.
-  const states = Object.fromEntries(nodes.map((name, index) => [name, { on: { NEXT: `n${(index + 1) % tasks}` } }]));
+function runningShape({ document, starts, variables }: Workload): Trial {
+  const text = JSON.stringify(document);
+  return () =>
+    timed(
+      () => run(text),
+      (report) => {
+        assert.equal(report.result, "success");
+        assert.equal(report.started.length + report.handlers.length, starts);
+        for (const [path, value] of Object.entries(variables)) assert.equal(report.variables[path], value);
+      },
+    );
+}
+
+const TASKS = 1000;
+const PASSES = 100;
+
+/** One actor and one event a transition, with no guards, actions or subscribers. */
+function sending(events: number): Trial {
+  const { nodes } = chain(TASKS);
+  const states = Object.fromEntries(nodes.map((name, index) => [name, { on: { NEXT: `n${(index + 1) % TASKS}` } }]));
   const actor = createActor(createMachine({ initial: "n0", states })).start();
   const transitions = () => {
-    for (let sent = 0; sent < tasks * passes + 1; sent++) actor.send({ type: "NEXT" });
+    for (let sent = 0; sent < events; sent++) actor.send({ type: "NEXT" });
     return actor.getSnapshot().value;
   };
   let goes = 0;
-  const peer = () => timed(transitions, (state) => assert.equal(state, `n${++goes}`));
-  const [ours, theirs] = await inTurns(running(tasks, passes), peer, 7, 3);
-  const rate = (ms: number) => `${(1000 * Math.round((tasks * passes) / ms)).toLocaleString("en")} a second`;
-  return [
-    {
-      work: "Run 100,000 tasks",
-      ours: rate(ours),
-      against: `XState, ${rate(theirs)}`,
-      ratio: theirs / ours,
-      target: { atLeast: 3 },
-    },
-  ];
+  return () => timed(transitions, (state) => assert.equal(state, `n${(++goes * events) % TASKS}`));
+}
+
+/** XState sends one more event than there are starts, so that it ends each go in another state. */
+async function againstXState(work: string, trial: Trial, starts: number): Promise<Figure> {
+  const [ours, theirs] = await inTurns(trial, sending(starts + 1), 7, 3);
+  const rate = (ms: number) => `${(1000 * Math.round(starts / ms)).toLocaleString("en")} a second`;
+  return { work, ours: rate(ours), against: `XState, ${rate(theirs)}`, ratio: theirs / ours };
+}
+
+export async function tasksPerSecond(): Promise<Figure[]> {
+  const plain = await againstXState("Run 100,000 tasks", running(TASKS, PASSES), TASKS * PASSES);
+  const figures: Figure[] = [{ ...plain, target: { atLeast: 5 } }];
+  for (const [name, shape] of Object.entries(REAL_SHAPES)) {
+    // oxlint-disable-next-line no-await-in-loop -- Measurements must not overlap.
+    figures.push(await againstXState(`Run 10,000 ${name}`, runningShape(shape), shape.starts));
+  }
+  return figures;
 }

@@ -38,10 +38,105 @@ export function asPackage(graph: Graph): string {
   return JSON.stringify({ packages: [{ name: "P", ...flow(graph) }] });
 }
 
-export function asLoop(graph: Graph, passes: number): string {
-  const loop = { name: "Loop", type: "forLoop", eval: `@I < ${passes}`, assign: "@I = @I + 1", ...flow(graph) };
-  return JSON.stringify({ packages: [{ name: "P", variables: [{ name: "I", value: 0 }], tasks: [loop] }] });
+/** A package that makes so many passes through a flow. `I` counts them. */
+function looping(inside: object, passes: number, variables: object[] = []) {
+  const loop = { name: "Loop", type: "forLoop", eval: `@I < ${passes}`, assign: "@I = @I + 1", ...inside };
+  return { name: "P", variables: [{ name: "I", value: 0 }, ...variables], tasks: [loop] };
 }
+
+export function asLoop(graph: Graph, passes: number): string {
+  return JSON.stringify({ packages: [looping(flow(graph), passes)] });
+}
+
+/** A chain of tasks that all have these keys. */
+function chainOf(size: number, keys: object) {
+  const { nodes, edges } = chain(size);
+  return { tasks: nodes.map((name) => Object.assign({ name }, keys)), constraints: edges };
+}
+
+/** A document, and what its run must give. */
+export interface Workload {
+  document: object;
+  /** How many packages, containers, tasks and handlers start. */
+  starts: number;
+  /** The final values of some variables. */
+  variables: Record<string, unknown>;
+}
+
+const STEPS = 20;
+const PASSES = 500;
+const RUNS = STEPS * PASSES;
+const COUNT = { name: "Count", value: 0 };
+
+const script = {
+  type: "script",
+  language: "csharp",
+  readOnlyVariables: "User::I",
+  readWriteVariables: "User::Count,User::File",
+  script: [
+    'string file = "load_" + Dts.Variables["User::I"].Value.ToString() + ".csv";',
+    'if (file.EndsWith(".csv")) Dts.Variables["User::Count"].Value = (int)Dts.Variables["User::Count"].Value + 1;',
+    'Dts.Variables["User::File"].Value = file.ToUpper();',
+    "Dts.TaskResult = (int)ScriptResults.Success;",
+  ].join("\n"),
+};
+
+const logging = {
+  tasks: [{ name: "Log", type: "expression", expression: '@Last = @[System::SourceName] + " " + (DT_WSTR, 9) @I' }],
+};
+
+const call = { type: "executePackage", package: "Child", bindings: { Batch: "User::I" } };
+const child = {
+  name: "Child",
+  parameters: [{ name: "Batch", value: 0 }],
+  variables: [{ name: "File", expression: '"batch_" + (DT_WSTR, 9) @[$Package::Batch] + ".csv"' }],
+  ...chainOf(3, {}),
+};
+
+const eachFile = {
+  name: "Each",
+  type: "foreachLoop",
+  enumerator: { type: "item", rows: names(STEPS).map((name) => [name]) },
+  mappings: ["Name"],
+  tasks: [{ name: "Add", type: "expression", expression: "@Count = @Count + 1" }, { name: "Load" }],
+  constraints: [{ from: "Add", to: "Load", on: "success", expression: 'RIGHT(@File, 4) == ".csv"' }],
+};
+
+/** The work that real packages do, each 10,000 times. */
+export const REAL_SHAPES: Record<string, Workload> = {
+  scripts: {
+    document: { packages: [looping(chainOf(STEPS, script), PASSES, [COUNT, { name: "File", value: "" }])] },
+    starts: 2 + RUNS,
+    variables: { "P@User::Count": RUNS, "P@User::File": `LOAD_${PASSES - 1}.CSV` },
+  },
+  handlers: {
+    document: {
+      packages: [
+        looping(chainOf(STEPS, { handlers: { OnPostExecute: logging } }), PASSES, [{ name: "Last", value: "" }]),
+      ],
+    },
+    starts: 2 + 3 * RUNS,
+    variables: { "P@User::Last": `n${STEPS - 1} ${PASSES - 1}` },
+  },
+  "child calls": {
+    document: { packages: [looping(chainOf(STEPS, call), PASSES), child] },
+    starts: 2 + 5 * RUNS,
+    variables: { "Child@User::File": `batch_${PASSES - 1}.csv` },
+  },
+  "loop passes": {
+    document: {
+      packages: [
+        looping({ tasks: [eachFile] }, PASSES, [
+          COUNT,
+          { name: "Name", value: "" },
+          { name: "File", expression: '@Name + "_" + (DT_WSTR, 9) @I + ".csv"' },
+        ]),
+      ],
+    },
+    starts: 2 + PASSES + 2 * RUNS,
+    variables: { "P@User::Count": RUNS },
+  },
+};
 
 /** A `.dtsx` file around this XML. */
 export function ssisPackage(inside: string, name = "P"): string {
