@@ -8,8 +8,7 @@ use precedent_document::{Document, Scenario, Thing};
 use precedent_engine::simulate;
 
 use crate::outline::is_enabled;
-use crate::replay::goals_met;
-use crate::search::Effort;
+use crate::replay::{cost_of, goals_met};
 use crate::{Answer, Explorer, Goal};
 
 /// The most scenarios that are offered at once.
@@ -50,65 +49,48 @@ impl Coverage {
 impl Explorer {
     /// `counts` picks the saved scenarios by name. A constraint is covered once it holds, and a handler once it starts.
     pub fn coverage(&mut self, document: &Document, counts: &dyn Fn(&str) -> bool) -> Coverage {
-        let project = self.plan.project.clone();
+        let project = self.project.clone();
         let mut covered = BTreeSet::new();
         let mut work = 0;
         let mut not_run = 0;
         for saved in document.scenarios.iter().filter(|saved| counts(&saved.name)) {
-            let Some(trace) = (work < 3 * Budget::RUN)
-                .then(|| simulate(document, Some(&saved.name), &self.plan.services).ok())
-                .flatten()
-            else {
+            let run = || simulate(document, Some(&saved.name), &self.plan.services).ok();
+            let Some(trace) = (work < 3 * Budget::RUN).then(run).flatten() else {
                 not_run += 1;
                 continue;
             };
-            work += trace.work + 30 * trace.steps.len() as u64;
-            covered.extend(
-                goals_met(&trace).into_iter().filter_map(thing_of).map(|thing| trace.project().path(thing).clone()),
-            );
+            work += cost_of(&trace);
+            let things = goals_met(&trace).into_iter().filter_map(|goal| match goal {
+                Goal::Starts(node) => Some(Thing::Node(node)),
+                Goal::Holds(constraint) => Some(Thing::Constraint(constraint)),
+                _ => None,
+            });
+            covered.extend(things.map(|thing| trace.project().path(thing).clone()));
         }
         let in_reach = self.outline.in_reach(&project, self.base.package);
         let is_live = |node| is_enabled(&project, node) && in_reach.contains(&project[node].package);
-        let constraints = project
-            .constraint_ids()
-            .filter(|&id| is_live(project[id].parent))
-            .map(|id| (Thing::Constraint(id), project[project[id].parent].package, Goal::Holds(id)));
-        let handlers = project.node_ids().filter(|&id| project[id].is_handler() && is_live(id));
-        let mut items = Vec::new();
-        let mut additions = Vec::new();
+        let constraints =
+            project.constraint_ids().map(|id| (Thing::Constraint(id), project[id].parent, Goal::Holds(id)));
+        let handlers = project.node_ids().filter(|&id| project[id].is_handler());
+        let all = constraints.chain(handlers.map(|id| (Thing::Node(id), id, Goal::Starts(id))));
+        let mut coverage = Coverage { items: Vec::new(), additions: Vec::new(), adds_all: false, not_run };
         let mut offered = BTreeSet::new();
-        let mut missed = Vec::new();
-        for (thing, package, goal) in
-            constraints.chain(handlers.map(|id| (Thing::Node(id), project[id].package, Goal::Starts(id))))
-        {
-            let is_wanted = !offered.contains(&goal) && additions.len() < MAX_ADDED;
-            let state = match covered.contains(project.path(thing)) {
-                true => Covered::Yes,
-                false => match is_wanted.then(|| self.reach(package, goal, Effort::Thorough)) {
-                    Some(Answer::Impossible) => Covered::Impossible,
-                    Some(Answer::Found(scenario)) => {
-                        offered.extend(
-                            self.replays.observe(Scenario::clone(&scenario)).into_iter().flat_map(|run| run.met),
-                        );
-                        additions.push((thing, scenario));
-                        Covered::No
+        let mut missed = BTreeSet::new();
+        for (thing, node, goal) in all.filter(|&(_, node, _)| is_live(node)) {
+            let mut state = if covered.contains(project.path(thing)) { Covered::Yes } else { Covered::No };
+            if state == Covered::No && !offered.contains(&goal) && coverage.additions.len() < MAX_ADDED {
+                match self.reach(project[node].package, goal, true) {
+                    Answer::Impossible => state = Covered::Impossible,
+                    Answer::Found(scenario) => {
+                        offered.extend(self.observe(Scenario::clone(&scenario)).into_iter().flat_map(|run| run.met));
+                        coverage.additions.push((thing, scenario));
                     }
-                    _ => Covered::No,
-                },
-            };
-            if state == Covered::No {
-                missed.push(goal);
+                    Answer::NotFound => {}
+                }
             }
-            items.push((thing, state));
+            missed.extend((state == Covered::No).then_some(goal));
+            coverage.items.push((thing, state));
         }
-        Coverage { items, additions, adds_all: missed.iter().all(|goal| offered.contains(goal)), not_run }
-    }
-}
-
-fn thing_of(goal: Goal) -> Option<Thing> {
-    match goal {
-        Goal::Starts(node) => Some(Thing::Node(node)),
-        Goal::Holds(constraint) => Some(Thing::Constraint(constraint)),
-        _ => None,
+        Coverage { adds_all: missed.is_subset(&offered), ..coverage }
     }
 }

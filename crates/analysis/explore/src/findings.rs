@@ -42,6 +42,12 @@ pub struct Exploration {
     pub obstacle: Option<String>,
 }
 
+/// The name of the first node, and how many follow it.
+pub(crate) fn first_and_more(project: &Project, nodes: &[NodeId]) -> Option<String> {
+    let first = &project[*nodes.first()?].name;
+    Some(if nodes.len() == 1 { format!("`{first}`") } else { format!("`{first}` and {} more", nodes.len() - 1) })
+}
+
 impl Exploration {
     /// Whether it is settled if each task and container can start, and if that or a variable's value depends on timing.
     pub fn is_complete(&self, project: &Project) -> bool {
@@ -69,11 +75,7 @@ impl Exploration {
 
     /// A sentence for the tasks whose failures were not searched to the end, if there are any.
     pub fn unaudited_note(&self, project: &Project) -> Option<String> {
-        let first = &project[*self.unlike_any_found.first()?].name;
-        let tasks = match self.unlike_any_found.len() - 1 {
-            0 => format!("`{first}`"),
-            others => format!("`{first}` and {others} more"),
-        };
+        let tasks = first_and_more(project, &self.unlike_any_found)?;
         Some(format!("For {tasks}, the search for unreported failures and unheard errors was not finished."))
     }
 

@@ -22,11 +22,13 @@
 //! assert_eq!(&*project[found.never[0].node].path, "Load/Tidy");
 //! ```
 
+mod change;
 mod columns;
 mod coverage;
 mod cross_check;
 mod failures;
 mod findings;
+mod large;
 mod logic;
 mod never;
 mod outline;
@@ -34,16 +36,18 @@ mod quick;
 mod races;
 mod random;
 mod replay;
+mod samples;
 mod search;
 mod survey;
 mod table;
 mod walk;
-mod witness;
 
 use std::collections::BTreeSet;
 
-use precedent_document::{ConstraintId, NodeId, Project, Scenario, VariableId};
+use precedent_document::{Answers, Button, ConstraintId, NodeId, Project, Scenario, VariableId};
 
+use change::InputKey;
+pub use change::changes;
 pub use coverage::{Coverage, Covered};
 pub use failures::Group;
 pub use findings::{Exploration, Found};
@@ -54,10 +58,9 @@ pub use races::{Race, Subject};
 pub use search::{Answer, Explorer};
 pub use survey::Survey;
 pub use table::{Column, Row, Table};
-pub use witness::changes;
 
 /// Inputs that keep the scenario's value.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Pins {
     /// The variables and parameters that keep their starting values.
     pub variables: BTreeSet<VariableId>,
@@ -68,15 +71,20 @@ pub struct Pins {
 }
 
 impl Pins {
-    /// Whether a variable, a task or the durations are pinned.
-    pub fn holds_any(&self) -> bool {
-        self.durations || !self.variables.is_empty() || !self.tasks.is_empty()
+    fn holds(&self, key: InputKey) -> bool {
+        matches!(key, InputKey::Variable(id) if self.variables.contains(&id))
+    }
+
+    /// The button with which a task's questions are answered, if that is pinned.
+    fn answer(&self, scenario: &Scenario, task: NodeId) -> Option<Button> {
+        let Some(&Answers::Always(button)) = scenario.answers.get(&task) else { return None };
+        self.tasks.contains(&task).then_some(button)
     }
 
     /// A clause for each pinned variable and task: "`On` is pinned to False".
     pub fn describe(&self, project: &Project, scenario: &Scenario) -> Vec<String> {
         let variable = |&id: &VariableId| {
-            let value = witness::shown(project, walk::InputKey::Variable(id), scenario.value(project, id));
+            let value = InputKey::Variable(id).shown(project, scenario.value(project, id));
             format!("`{}` is pinned to {value}", project[id].name)
         };
         let task = |&id: &NodeId| format!("`{}` is pinned to its outcome", project[id].name);
@@ -88,6 +96,10 @@ impl Pins {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Goal {
     Starts(NodeId),
+    /// The package is loaded as a child.
+    Called(NodeId),
+    /// The task or loop runs as a stand-in, or on an assumption.
+    StandsIn(NodeId),
     /// The package gets through its early validation.
     Validates(NodeId),
     /// The executable's incoming constraints allow it to start.
@@ -95,22 +107,10 @@ enum Goal {
     Holds(ConstraintId),
     /// The constraint's predecessor ends with the result that the constraint requires.
     Matches(ConstraintId),
+    /// The task fails. For a package, some task in it does.
     Fails(NodeId),
     /// The task fails, and yet the package that is run succeeds.
     FailsUnreported(NodeId),
     /// The task raises an error for which no handler runs.
     ErrorUnheard(NodeId),
-}
-
-impl Goal {
-    /// Its place in a table of the goals that a run can be seen to meet.
-    fn index(self) -> Option<usize> {
-        match self {
-            Self::Starts(node) => Some(4 * node.index()),
-            Self::Holds(constraint) => Some(4 * constraint.index() + 1),
-            Self::FailsUnreported(task) => Some(4 * task.index() + 2),
-            Self::ErrorUnheard(task) => Some(4 * task.index() + 3),
-            Self::Validates(_) | Self::Ready(_) | Self::Matches(_) | Self::Fails(_) => None,
-        }
-    }
 }

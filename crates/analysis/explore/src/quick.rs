@@ -5,14 +5,19 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::rc::Rc;
 
 use precedent_base::Problem;
-use precedent_document::{Document, EventKind, ForcedResult, NodeId, On, Outcome, Project, Scenario, Thing};
+use precedent_document::keys::executable::DISABLE_EVENT_HANDLERS;
+use precedent_document::{
+    Document, EventKind, ForcedResult, Node, NodeId, On, Outcome, Project, Scenario, TaskType, Thing,
+};
 use precedent_engine::Plan;
 use precedent_expr::VariableType;
 
+use crate::change::InputKey;
 use crate::cross_check::replaced_keys;
+use crate::findings::first_and_more;
 use crate::logic::{Lit, Verdict};
 use crate::never::INVALID;
-use crate::outline::{Cell, inside, is_enabled};
+use crate::outline::{Cell, is_enabled};
 use crate::walk::Formulas;
 use crate::{Explorer, Goal, Never, Obstacle, Pins};
 
@@ -67,11 +72,9 @@ impl Prover {
         self.examined = 0;
         let mut all = Vec::new();
         for (package, fingerprint) in explorer.fingerprints(document, &fixed) {
-            let proofs =
-                earlier.get(&fingerprint).map(|(was, proofs)| proofs.moved(*was, package)).unwrap_or_else(|| {
-                    self.examined += 1;
-                    explorer.prove_quickly(package)
-                });
+            let known = earlier.get(&fingerprint).map(|(was, proofs)| proofs.moved(*was, package));
+            self.examined += usize::from(known.is_none());
+            let proofs = known.unwrap_or_else(|| explorer.prove_quickly(package));
             self.known.insert(fingerprint, (package, proofs.clone()));
             all.push(proofs);
         }
@@ -90,20 +93,15 @@ impl Prover {
 /// What a scenario sets that the search does not vary, apart from properties.
 fn fixed_part(project: &Project, scenario: &Scenario) -> String {
     let is_plain = |outcome: &Outcome| [Outcome::Run, Outcome::Ask, Outcome::failure()].contains(outcome);
-    let mut fixed = Scenario {
-        name: None,
-        description: Rc::default(),
-        expect: None,
-        controls: None,
-        view: None,
-        ..scenario.clone()
-    };
+    let mut fixed = Scenario { name: None, description: Rc::default(), expect: None, ..scenario.clone() };
+    fixed.controls = None;
+    fixed.view = None;
     fixed.variables.retain(|_, value| matches!(value.variable_type(), VariableType::Object | VariableType::DbNull));
     fixed.outcomes.retain(|&task, outcomes| {
         let written = project[task].outcome.iter().flat_map(|outcomes| outcomes.list());
         !outcomes.list().iter().chain(written).all(is_plain)
     });
-    fixed.system.retain(|given| !crate::walk::is_of_machine(given.name));
+    fixed.system.retain(|given| InputKey::of_machine(given.name).is_none());
     fixed.answers.clear();
     fixed.durations.clear();
     fixed.properties.clear();
@@ -116,38 +114,33 @@ fn fixed_part(project: &Project, scenario: &Scenario) -> String {
 
 impl Explorer {
     fn prove_quickly(&mut self, package: NodeId) -> Proofs {
-        let project = self.plan.project.clone();
-        let verdicts = self.with_formulas(package, |_, formulas| verdicts(formulas, &project, package));
+        let project = self.project.clone();
+        let verdicts = verdicts(self.formulas(package), &project, package);
         let those = |wanted| verdicts.iter().filter(move |&(_, &verdict)| verdict == wanted).map(|(&node, _)| node);
         if !verdicts.is_empty() {
-            self.replays.observe(self.alone(package));
+            self.observe(self.alone(package));
         }
         let ruled_out: BTreeSet<_> = those(Verdict::Impossible).collect();
         let never = self.confirm(package, &ruled_out);
         let unproved = ruled_out.iter().copied().filter(|_| never.is_empty());
         let mut given_up: Vec<_> = those(Verdict::Undecided).chain(unproved).collect();
-        given_up.retain(|&node| !self.replays.has_started(node));
+        given_up.retain(|&node| !self.has_started(node));
         given_up.sort_unstable();
         Proofs { never, given_up, obstacle: self.formulas.remove(&package).and_then(|formulas| formulas.obstacle) }
     }
 
     /// For each package, a hash of its text and of all that its walk takes from elsewhere.
     fn fingerprints(&self, document: &Document, fixed: &str) -> Vec<(NodeId, u64)> {
-        let project = &*self.plan.project;
+        let project = &*self.project;
         let outline = &self.outline;
         let head = document.head();
         let packages = document.packages_span();
         let mut shared = DefaultHasher::new();
         (head.get(..packages.start), head.get(packages.end..), fixed).hash(&mut shared);
-        (outline.calls_from_handlers, outline.handled, project.imported, project.whole_project).hash(&mut shared);
-        for span in project
-            .parameters
-            .iter()
-            .map(|&id| project[id].span)
-            .chain(project.connections.iter().filter(|it| it.owner.is_none()).map(|it| it.span))
-        {
-            document.text.get(span.range()).hash(&mut shared);
-        }
+        (outline.calls_from_handlers, &outline.handled, project.imported, project.whole_project).hash(&mut shared);
+        let connections = project.connections.iter().filter(|it| it.owner.is_none()).map(|it| it.span);
+        let spans = project.parameters.iter().map(|&id| project[id].span).chain(connections);
+        spans.for_each(|span| document.text.get(span.range()).hash(&mut shared));
         self.base.reshaped_by.as_ref().map(|_| &document.text).hash(&mut shared);
         let mut replaced = BTreeMap::<_, Vec<_>>::new();
         for (path, key, value) in replaced_keys(&self.base) {
@@ -162,20 +155,20 @@ impl Explorer {
         let fingerprint = |&package: &NodeId| {
             let mut hasher = shared.clone();
             let own = &outline.packages[&package];
-            (document.text.get(project[package].span.range()), &project[package].name, replaced.get(&Some(package)))
-                .hash(&mut hasher);
-            (own.is_called, own.summary.forks, own.summary.events, own.settings.obstacle.as_ref().map(|it| &it.why))
+            let text = document.text.get(project[package].span.range());
+            (text, &project[package].name, replaced.get(&Some(package)), own.is_called).hash(&mut hasher);
+            (own.summary.forks, &own.summary.events, own.settings.obstacle.as_ref().map(|it| &it.why))
                 .hash(&mut hasher);
             own.settings.variables.iter().for_each(|&id| project[id].path.hash(&mut hasher));
             own.settings.properties.iter().for_each(|&(node, key)| (&project[node].path, key).hash(&mut hasher));
-            for uses in inside(project, package).map(|node| outline.uses(node)) {
-                (uses.events, uses.forks, uses.is_simulated, uses.is_unknown, uses.fails_silently, uses.reads.len())
+            for uses in project.subtree(package).map(|node| outline.uses(node)) {
+                (&uses.events, uses.forks, uses.is_simulated, uses.is_unknown, uses.fails_silently, uses.reads.len())
                     .hash(&mut hasher);
                 for cell in uses.all_reads().chain(uses.all_writes()) {
                     std::mem::discriminant(&cell).hash(&mut hasher);
                     if let Cell::Variable(id) | Cell::Outside(id) = cell {
-                        let declared = matches!(cell, Cell::Outside(_))
-                            .then(|| self.plan.variables_named(&project[id].name).count());
+                        let is_outside = matches!(cell, Cell::Outside(_));
+                        let declared = is_outside.then(|| self.plan.variables_named(&project[id].name).count());
                         (&project[id].path, declared).hash(&mut hasher);
                     }
                 }
@@ -194,7 +187,7 @@ fn verdicts(formulas: &mut Formulas, project: &Project, package: NodeId) -> BTre
     let lits: Vec<_> = asked.iter().map(|&node| starts(formulas, node)).collect();
     let mut verdicts: BTreeMap<_, _> =
         asked.into_iter().zip(formulas.solver.solve_each(&mut formulas.circuit, &lits)).collect();
-    let unwalked = inside(project, package).filter(|&node| starts(formulas, node) == Lit::FALSE);
+    let unwalked = project.subtree(package).filter(|&node| starts(formulas, node) == Lit::FALSE);
     verdicts.extend(unwalked.map(|node| (node, Verdict::Impossible)));
     for &node in formulas.order.iter().filter(|&&node| follows_plainly(project, node)) {
         let before = project[node].incoming.first().map(|&id| project[id].from).or(project[node].parent);
@@ -207,31 +200,22 @@ fn verdicts(formulas: &mut Formulas, project: &Project, package: NodeId) -> BTre
 /// Whether the node can start whenever the one thing before it can.
 fn follows_plainly(project: &Project, id: NodeId) -> bool {
     let node = &project[id];
-    let is_plain_task = |task: NodeId| {
-        let properties = project[task].properties;
-        project[task].is_task()
-            && project[task].expressions.is_empty()
-            && properties.force_execution_result == ForcedResult::None
-            && !properties.disabled
-    };
-    let halts = |task: NodeId| {
-        project[task].properties.fail_package_on_failure || project[task].properties.fail_parent_on_failure
+    let is_plain_task = |task: &Node| {
+        let is_forced = task.properties.force_execution_result != ForcedResult::None;
+        task.is_task() && task.expressions.is_empty() && !is_forced && !task.properties.disabled
     };
     let Some(parent) = node.parent.filter(|_| node.expressions.is_empty()) else { return false };
     match node.incoming[..] {
         [] if node.is_handler() => {
-            is_plain_task(parent)
-                && project[parent].handler(EventKind::OnError) == Some(id)
-                && project.ancestry(parent).all(|it| {
-                    !project[it].has_expression_on(&precedent_document::keys::executable::DISABLE_EVENT_HANDLERS)
-                })
+            let is_unswitched =
+                project.ancestry(parent).all(|it| !project[it].has_expression_on(&DISABLE_EVENT_HANDLERS));
+            is_plain_task(&project[parent]) && project[parent].handler(EventKind::OnError) == Some(id) && is_unswitched
         }
-        [] => project[parent].is_handler() || project[parent].is(precedent_document::TaskType::Sequence),
+        [] => project[parent].is_handler() || project[parent].is(TaskType::Sequence),
         [only] => {
-            let constraint = &project[only];
-            constraint.expression.is_none()
-                && is_plain_task(constraint.from)
-                && !(constraint.on == On::Failure && halts(constraint.from))
+            let from = &project[project[only].from];
+            let halts = from.properties.fail_package_on_failure || from.properties.fail_parent_on_failure;
+            project[only].expression.is_none() && is_plain_task(from) && !(project[only].on == On::Failure && halts)
         }
         _ => false,
     }
@@ -266,11 +250,8 @@ impl Proofs {
             let node = &project[never.node];
             let message = format!("`{}` can never run: {}", node.name, never.reason);
             let problem = Problem::warning(node.name_span, message);
-            if never.needs_or {
-                problem.with_hint("add `\"join\": \"or\"`, so that one constraint is enough")
-            } else {
-                problem
-            }
+            let hint = "add `\"join\": \"or\"`, so that one constraint is enough";
+            if never.needs_or { problem.with_hint(hint) } else { problem }
         };
         let is_outermost = |never: &&Never| project[never.node].parent.is_some_and(|parent| !all.contains(&parent));
         let is_fault = |never: &&Never| !never.reason.ends_with(INVALID) && !never.rests_on_stand_ins;
@@ -280,10 +261,7 @@ impl Proofs {
     /// A warning that proofs were given up, if any were.
     pub fn given_up_warning(&self, project: &Project) -> Option<Problem> {
         let first = &project[*self.given_up.first()?];
-        let subject = match self.given_up.len() - 1 {
-            0 => format!("`{}`", first.name),
-            others => format!("`{}` and {others} more", first.name),
-        };
+        let subject = first_and_more(project, &self.given_up)?;
         let hint = match &self.obstacle {
             Some(obstacle) => format!("nothing could be proved because of {}", obstacle.describe(project)),
             None => "the quick search reached its limit; `precedent explore` goes further".to_owned(),

@@ -3,24 +3,23 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use precedent_document::tasks::execute_sql::TIME_OUT;
 use precedent_document::{Ending, NodeId, Outcome, Outcomes, Project, Scenario, Text, Thing, VariableId};
-use precedent_engine::trace::Kept;
 use precedent_expr::{Value, VariableType};
 
+use crate::change::{Change, InputKey, changed};
 use crate::logic::{Lit, Verdict};
-use crate::outline::{Cell, handler_around, inside};
+use crate::outline::Cell;
+use crate::random::LENGTHS;
 use crate::replay::Observation;
-use crate::search::other_inputs;
-use crate::walk::{Formulas, InputKey, time_out_is_set};
-use crate::witness::{Durations, reductions, scenario_of, with_durations};
+use crate::search::PROPOSALS;
+use crate::walk::{Contested, Formulas};
 use crate::{Explorer, Goal};
 
 /// How many executables are slowed down in turn, to change the order in which they use a cell.
 const MAX_SLOWED: usize = 8;
 /// For how many runs a stand-in in a handler is given values of its own.
-const HANDLER_RUNS: usize = 12;
-/// The durations that are drawn by chance, in milliseconds.
-const LENGTHS: [u64; 4] = [500, 1_000, 2_000, 9_000];
+const HANDLER_RUNS: usize = 60;
 /// A duration after which a branch on the time of day may go the other way.
 const LONG_MS: u64 = 90_000;
 
@@ -53,29 +52,10 @@ pub struct Race {
     pub values: Option<[String; 2]>,
 }
 
-/// The races that have been shown, and the variables that may have one.
-#[derive(Default)]
-pub(crate) struct Races {
-    pub shown: BTreeMap<Subject, Race>,
-    pub variables: BTreeSet<VariableId>,
-}
-
-fn value_in(run: &Observation, id: VariableId) -> Option<&Kept> {
-    run.trace.final_values[id.index()].as_ref()
-}
-
-fn preview_in(run: &Observation, id: VariableId) -> String {
-    match value_in(run, id) {
-        Some(_) if run.trace.sensitive().holds(id) => "a sensitive value".to_owned(),
-        Some(value) => value.preview(40),
-        None => String::new(),
-    }
-}
-
 fn differs(subject: Subject, a: &Observation, b: &Observation) -> bool {
     match subject {
         Subject::Node(node) => a.starts(node) != b.starts(node),
-        Subject::Variable(id) => value_in(a, id) != value_in(b, id),
+        Subject::Variable(id) => a.trace.final_values[id.index()] != b.trace.final_values[id.index()],
     }
 }
 
@@ -89,30 +69,36 @@ fn where_it_differs(formulas: &mut Formulas, subject: Subject) -> Lit {
         }
         Subject::Variable(id) => formulas.differing.get(&id).copied().unwrap_or_default(),
     };
+    formulas.circuit.pair_facts();
     formulas.circuit.and(differs, formulas.ordinary)
 }
 
 impl Explorer {
+    /// Whether timing may have changed what the package gets from a caller.
+    pub(crate) fn is_given_timing(&self, package: NodeId) -> bool {
+        self.timing.get(&package).is_some_and(|timing| !timing.given.is_empty())
+    }
+
     /// Walks a package, and passes on how timing reaches its callers and its children. Returns the packages that must
     /// be walked again.
     pub(crate) fn spread_timing(&mut self, package: NodeId) -> Vec<NodeId> {
-        let project = self.plan.project.clone();
         let outline = self.outline.clone();
+        let own = &outline.packages[&package];
         self.formulas.remove(&package);
-        let (inside_it, ending, gives) = self.with_formulas(package, |_, formulas| {
-            let is_hidden = formulas.obstacle.is_some() && outline.packages[&package].summary.forks;
-            let differs = [formulas.ending_differs, formulas.ordinary];
-            formulas.circuit.pair_facts();
-            let ending = outline.packages[&package].is_called
-                && formulas.solver.solve(&formulas.circuit, &differs) != Verdict::Impossible;
-            (is_hidden || formulas.is_timed(), is_hidden || ending, formulas.gives.clone())
-        });
+        let formulas = self.formulas(package);
+        formulas.circuit.pair_facts();
+        let differs = [formulas.ending_differs, formulas.ordinary];
+        let is_hidden = formulas.obstacle.is_some() && own.summary.forks;
+        let inside = is_hidden || formulas.circuit.has_timing() || !formulas.contested.is_empty();
+        let ending =
+            is_hidden || own.is_called && formulas.solver.solve(&formulas.circuit, &differs) != Verdict::Impossible;
+        let gives = formulas.gives.clone();
         let mut stale = Vec::new();
         let timing = self.timing.entry(package).or_default();
-        if (inside_it && !timing.inside || ending && !timing.ending) && outline.packages[&package].is_called {
-            timing.inside |= inside_it;
+        if inside && !timing.inside || ending && !timing.ending {
+            timing.inside |= inside;
             timing.ending |= ending;
-            stale.extend(outline.callers_of(package).map(|task| project[task].package));
+            stale.extend(outline.callers_of(package).map(|task| self.project[task].package));
         }
         for (child, cell) in gives {
             stale.extend(self.timing.entry(child).or_default().given.insert(cell).then_some(child));
@@ -122,79 +108,60 @@ impl Explorer {
 
     /// What the formulas of a package do not show to be free of races.
     pub(crate) fn suspected_races(&mut self, package: NodeId, nodes: &[NodeId]) -> Vec<Subject> {
-        let project = self.plan.project.clone();
-        let may_race = self.outline.packages[&package].summary.forks
-            || self.timing.get(&package).is_some_and(|timing| !timing.given.is_empty());
-        self.with_formulas(package, |_, formulas| {
-            let racers = nodes.iter().filter(|&&node| !project[node].is_handler()).map(|&node| Subject::Node(node));
-            let mut subjects: Vec<_> =
-                racers.chain(formulas.differing.keys().map(|&id| Subject::Variable(id))).collect();
-            if formulas.obstacle.is_some() {
-                subjects.retain(|&subject| may_race && subject != Subject::Node(package));
-                return subjects;
+        let may_race = self.outline.packages[&package].summary.forks || self.is_given_timing(package);
+        let racers = nodes.iter().filter(|&&node| node != package && !self.project[node].is_handler());
+        let mut subjects: Vec<_> = racers.map(|&node| Subject::Node(node)).collect();
+        let formulas = self.formulas(package);
+        subjects.extend(formulas.obstacle.is_none().then_some(Subject::Node(package)));
+        subjects.extend(formulas.differing.keys().map(|&id| Subject::Variable(id)));
+        if !may_race && formulas.obstacle.is_some() {
+            return Vec::new();
+        }
+        let lits: Vec<_> = subjects.iter().map(|&subject| where_it_differs(formulas, subject)).collect();
+        let verdicts = subjects.into_iter().zip(formulas.solve_each(&lits));
+        verdicts.filter(|(_, verdict)| *verdict != Verdict::Impossible).map(|(subject, _)| subject).collect()
+    }
+
+    /// Searches for a race over the subject, and adds every race that it meets. Returns whether it found that one.
+    pub(crate) fn seek_race(&mut self, package: NodeId, subject: Subject, is_thorough: bool) -> bool {
+        let all: Vec<_> = self.project.subtree(package).collect();
+        let mut needed = vec![where_it_differs(self.formulas(package), subject)];
+        // The first attempt takes the inputs as they are.
+        (0..=if is_thorough { PROPOSALS } else { 1 }).any(|attempt| {
+            let proposal = (attempt > 0).then(|| self.propose(package, &mut needed, &[]));
+            let mut inputs = changed(&self.launches(package)[0], proposal.iter().flatten().flat_map(|it| &it.changes));
+            if attempt > 2 || matches!(proposal, Some(Err(_))) {
+                inputs = Scenario { durations: inputs.durations.clone(), ..self.varied(&all, &inputs) };
+                inputs.outcomes.retain(|_, outcomes| outcomes.list().len() == 1);
             }
-            let lits: Vec<_> = subjects.iter().map(|&subject| where_it_differs(formulas, subject)).collect();
-            formulas.circuit.pair_facts();
-            let verdicts = formulas.solver.solve_each(&mut formulas.circuit, &lits);
-            subjects.into_iter().zip(verdicts).filter(|(_, it)| *it != Verdict::Impossible).map(|(it, _)| it).collect()
+            if is_thorough {
+                self.let_stand_ins_write(package, attempt, &mut inputs);
+            }
+            let orders = self.orders(package, &inputs, Some(subject));
+            self.compare_orders(inputs, &orders, Some(subject))
         })
     }
 
-    /// Searches for a race over the subject, and adds every race that it meets.
-    pub(crate) fn seek_race(&mut self, package: NodeId, subject: Subject, is_thorough: bool, races: &mut Races) {
-        let project = self.plan.project.clone();
-        self.with_formulas(package, |explorer, formulas| {
-            let wanted = where_it_differs(formulas, subject);
-            let mut needed = vec![wanted];
-            for attempt in 0..if is_thorough { 4 } else { 1 } {
-                let is_possible = formulas.solve(&needed) == Verdict::Possible;
-                let model = is_possible.then(|| explorer.propose(package, formulas, needed.clone()));
-                let mut inputs = explorer.launches(package).swap_remove(0);
-                if let Some(model) = &model {
-                    inputs = scenario_of(formulas, &project, &inputs, model);
-                    needed.push(other_inputs(formulas, wanted, model));
-                }
-                if attempt > 1 || model.is_none() {
-                    inputs = Scenario { durations: inputs.durations.clone(), ..explorer.varied(package, inputs) };
-                    inputs.outcomes.retain(|_, outcomes| outcomes.list().len() == 1);
-                }
-                if is_thorough {
-                    explorer.let_stand_ins_write(package, formulas, attempt, &mut inputs);
-                }
-                let orders = explorer.orders(package, formulas, &inputs, Some(subject));
-                explorer.compare_orders(&inputs, &orders, Some(subject), races);
-                if races.shown.contains_key(&subject) {
-                    return;
-                }
-            }
-        });
-    }
-
-    /// The uses of cells that are not in order: in the package, and in the packages that call it.
-    fn contested(&self, package: NodeId, formulas: &Formulas) -> Vec<crate::walk::Contested> {
-        let project = &self.plan.project;
-        let mut contested: Vec<_> = formulas.contested.iter().copied().collect();
-        if self.timing.get(&package).is_some_and(|timing| !timing.given.is_empty()) {
-            contested.extend(self.formulas.values().flat_map(|other| &other.contested));
-        }
-        let children = inside(project, package).flat_map(|task| self.outline.uses(task).callees(project));
-        contested.extend(children.filter_map(|child| self.formulas.get(child)).flat_map(|other| &other.contested));
-        contested
+    /// The uses of cells that are not in order: in the package, in its children, and in the packages that may call it.
+    fn contested(&self, package: NodeId) -> Vec<Contested> {
+        let project = &self.project;
+        let others = if self.is_given_timing(package) { &project.packages[..] } else { &[] };
+        let children = project.subtree(package).flat_map(|task| self.outline.uses(task).callees(project));
+        let formulas = [&package].into_iter().chain(others).chain(children).filter_map(|it| self.formulas.get(it));
+        formulas.flat_map(|formulas| &formulas.contested).copied().collect()
     }
 
     /// Gives each stand-in whose writes are not in order an outcome that sets what the real task would write.
-    fn let_stand_ins_write(&mut self, package: NodeId, formulas: &Formulas, attempt: usize, inputs: &mut Scenario) {
-        let project = self.plan.project.clone();
+    fn let_stand_ins_write(&mut self, package: NodeId, attempt: usize, inputs: &mut Scenario) {
+        let project = self.project.clone();
         let samples = self.samples(package);
-        let contested: BTreeSet<_> = self.contested(package, formulas).into_iter().map(|it| it.cell).collect();
+        let contested: BTreeSet<_> = self.contested(package).into_iter().map(|it| it.cell).collect();
         let mut writes = BTreeMap::<VariableId, usize>::new();
-        for &task in
-            self.replays.stood_in.iter().filter(|&&task| project[task].is_task() && !self.pins.tasks.contains(&task))
-        {
+        for task in project.node_ids().filter(|task| project[*task].is_task() && !self.pins.tasks.contains(task)) {
             let cells = self.outline.uses(task).writes.intersection(&contested);
-            let variables: Vec<_> =
-                cells.filter_map(|cell| if let Cell::Variable(id) = cell { Some(*id) } else { None }).collect();
-            if variables.is_empty() || inputs.outcome(&project, task).is_some() {
+            let variables: Vec<_> = cells.filter_map(|cell| cell.variable()).collect();
+            let stands_in = self.witness(Goal::StandsIn(task)).is_some() && inputs.outcome(&project, task).is_none();
+            if variables.is_empty() || !stands_in {
                 continue;
             }
             let mut value_of = |id: VariableId| {
@@ -205,139 +172,119 @@ impl Explorer {
                 Some((Text::unplaced(project[id].qualified_name()), value.to_json()))
             };
             // In a handler, it would write another value for each event.
-            let runs = if handler_around(&project, task).is_some() { HANDLER_RUNS } else { 1 };
-            let ending =
-                |_| Ending { set: variables.iter().filter_map(|&id| value_of(id)).collect(), ..Ending::default() };
-            let outcomes = Outcomes::from_list((0..runs).map(ending).map(|it| Outcome::End(Rc::new(it))).collect());
+            let runs = if project.handler_around(task).is_some() { HANDLER_RUNS } else { 1 };
+            let sets = (0..runs).map(|_| variables.iter().filter_map(|&id| value_of(id)).collect());
+            let outcomes = sets.map(|set| Outcome::End(Rc::new(Ending { set, ..Ending::default() })));
+            let outcomes = Outcomes::from_list(outcomes.collect());
             inputs.outcomes.extend(outcomes.map(|outcomes| (task, outcomes)));
         }
     }
 
-    /// Durations worth trying, the scenario's own first. Tasks that are written to take no time keep that.
-    pub(crate) fn orders(
-        &mut self,
-        package: NodeId,
-        formulas: &Formulas,
-        scenario: &Scenario,
-        subject: Option<Subject>,
-    ) -> Vec<Durations> {
-        let project = self.plan.project.clone();
-        let timed_in = |node| inside(&project, node).filter(|&id| project[id].is_task() && project[id].duration_ms > 0);
-        let fails =
-            |task: &NodeId| scenario.outcome(&project, *task).is_some_and(|it| it.list().contains(&Outcome::failure()));
-        let failing: Vec<_> = timed_in(package).filter(fails).collect();
-        let contested = self.contested(package, formulas);
-        let is_about_subject =
-            |cell| subject.is_some_and(|it| matches!(it, Subject::Variable(id) if cell == Cell::Variable(id)));
-        let mut slowed: Vec<_> = contested.iter().filter(|it| is_about_subject(it.cell)).map(|it| it.by).collect();
-        if let Some(Subject::Node(node)) = subject {
-            slowed.extend(project[node].incoming.iter().map(|&constraint| project[constraint].from));
-        }
+    /// The tasks that take time while the node runs, those of its children too. The others are written to take none.
+    fn timed_in(&self, node: NodeId) -> Vec<NodeId> {
+        let project = &*self.project;
+        let children = project.subtree(node).filter_map(|call| self.outline.uses(call).callees(project).first());
+        let all = [&node].into_iter().chain(children).flat_map(|&outer| project.subtree(outer));
+        all.filter(|&id| project[id].is_task() && project[id].duration_ms > 0).collect()
+    }
+
+    /// Durations worth trying, the scenario's own first.
+    pub(crate) fn orders(&mut self, package: NodeId, from: &Scenario, subject: Option<Subject>) -> Vec<Vec<Change>> {
+        let project = self.project.clone();
+        let timed = self.timed_in(package);
+        let fails = |task| from.outcome(&project, task).is_some_and(|it| it.list().contains(&Outcome::failure()));
+        let failing: Vec<_> = timed.iter().copied().filter(|&task| fails(task)).collect();
+        let mut contested = self.contested(package);
+        contested.sort_by_key(|it| it.cell.variable().map(Subject::Variable) != subject);
+        let incoming = if let Some(Subject::Node(node)) = subject { &project[node].incoming[..] } else { &[] };
+        let mut slowed: Vec<_> = incoming.iter().map(|&constraint| project[constraint].from).collect();
         slowed.extend(failing.iter().copied().chain(contested.iter().map(|it| it.by)));
         for reader in contested.iter().filter(|it| !it.writes).take(MAX_SLOWED) {
             let writes = |&node: &NodeId| self.outline.uses(node).all_writes().any(|cell| cell == reader.cell);
-            slowed.extend(inside(&project, project[reader.by].package).filter(writes).take(2));
+            slowed.extend(project.subtree(project[reader.by].package).filter(writes).take(2));
         }
         let mut seen = BTreeSet::new();
         slowed.retain(|&node| seen.insert(node));
 
-        let all = timed_in(scenario.package).chain(timed_in(package));
-        let slow_ms =
-            1_000 + all.map(|task| scenario.duration_ms(&project, task)).fold(0, u64::saturating_add).min(1 << 36);
-        let each = |tasks: &mut dyn Iterator<Item = NodeId>, ms| tasks.map(|task| (task, ms)).collect::<Durations>();
-        let mut orders = vec![Durations::new()];
-        orders.push(each(&mut failing.iter().copied(), slow_ms));
-        orders.push(each(&mut leading_to(&project, &failing).into_iter().flat_map(timed_in), 1));
+        let all = self.timed_in(from.package).into_iter().chain(timed.clone());
+        let slow_ms = 1_000 + all.map(|it| from.duration_ms(&project, it)).fold(0, u64::saturating_add).min(1 << 36);
+        let earlier = |nodes: &[NodeId]| leading_to(&project, nodes).into_iter().flat_map(|it| self.timed_in(it));
+        let mut orders = vec![Vec::new(), failing.iter().map(|&task| (task, slow_ms)).collect()];
+        orders.push(earlier(&failing).map(|task| (task, 1)).collect());
         for &node in slowed.iter().take(MAX_SLOWED) {
             // What takes no time is delayed by what comes before it.
-            let earlier = || leading_to(&project, &[node]).into_iter().rev().flat_map(timed_in).next();
-            orders.push(each(&mut timed_in(node).next().or_else(earlier).into_iter(), slow_ms));
+            let task = self.timed_in(node).first().copied().or_else(|| earlier(&[node]).last());
+            orders.push(Vec::from_iter(task.map(|task| (task, slow_ms))));
         }
-        for _ in 0..if timed_in(package).count() <= 12 { 6 } else { 1 } {
-            orders.push(timed_in(package).map(|task| (task, LENGTHS[self.draw(LENGTHS.len())])).collect());
+        for _ in 0..if timed.len() <= 12 { 6 } else { 1 } {
+            orders.push(timed.iter().map(|&task| (task, *self.pick(&LENGTHS))).collect());
         }
         let mut seen = BTreeSet::new();
-        orders.retain(|durations| seen.insert(durations.clone()));
-        orders
+        orders.retain(|order| seen.insert(order.clone()));
+        let change = |(task, ms)| (ms != from.duration_ms(&project, task)).then_some(Change::Duration(task, ms));
+        orders.into_iter().map(|order| order.into_iter().filter_map(change).collect()).collect()
     }
 
     /// The clock is an input and no race, but a branch that goes another way once tasks take long is worth knowing.
-    pub(crate) fn try_long_durations(&mut self, package: NodeId, races: &mut Races) {
-        let project = self.plan.project.clone();
-        if !inside(&project, package).any(|node| self.outline.uses(node).reads_clock && !self.outline.uses(node).forks)
-        {
-            return;
+    pub(crate) fn try_long_durations(&mut self, package: NodeId) {
+        let project = self.project.clone();
+        let mut uses = project.subtree(package).map(|node| self.outline.uses(node));
+        if uses.any(|uses| uses.reads.contains(&Cell::Clock) && uses.callees(&project).is_empty()) {
+            // An Execute Process Task's time-out has the same key.
+            let may_time_out = |id: NodeId| {
+                project[id].has_expression_on(&TIME_OUT)
+                    || project[id].task().is_some_and(|it| it.integer(&TIME_OUT) > 0)
+            };
+            let tasks =
+                self.timed_in(package).into_iter().filter(|&id| project[id].package == package && !may_time_out(id));
+            let long = tasks.map(|task| Change::Duration(task, LONG_MS)).collect();
+            self.compare_orders(self.launches(package).swap_remove(0), &[Vec::new(), long], None);
         }
-        let is_timed =
-            |&id: &NodeId| project[id].is_task() && project[id].duration_ms > 0 && !time_out_is_set(&project[id]);
-        let long = inside(&project, package).filter(is_timed).map(|task| (task, LONG_MS)).collect();
-        let inputs = self.launches(package).swap_remove(0);
-        let variables = std::mem::take(&mut races.variables);
-        self.compare_orders(&inputs, &[Durations::new(), long], None, races);
-        races.variables = variables;
     }
 
-    /// Runs the same inputs with each set of durations, until the subject is found to vary.
-    fn compare_orders(&mut self, inputs: &Scenario, orders: &[Durations], until: Option<Subject>, races: &mut Races) {
-        let mut inputs = inputs.clone();
+    /// Runs the same inputs with each set of durations. Returns as soon as the subject is found to vary. With none,
+    /// only what starts is compared.
+    fn compare_orders(&mut self, mut inputs: Scenario, orders: &[Vec<Change>], until: Option<Subject>) -> bool {
         let mut first: Option<Observation> = None;
-        for durations in orders {
-            let Some(run) = self.replays.observe(with_durations(&self.plan.project, &inputs, durations)) else {
-                return;
-            };
+        orders.iter().any(|order| {
+            let Some(run) = self.observe(changed(&inputs, order)).filter(Observation::has_ended) else { return false };
             // Both runs must have the answers that either needed.
             if run.scenario.answers != inputs.answers {
                 inputs.answers = run.scenario.answers.clone();
-                first = first.and_then(|it| {
-                    self.replays.observe(Scenario { answers: inputs.answers.clone(), ..Scenario::clone(&it.scenario) })
-                });
-                first.take_if(|it| it.scenario.answers != inputs.answers);
+                first =
+                    self.observe(inputs.clone()).filter(|it| it.has_ended() && it.scenario.answers == inputs.answers);
             }
             match &first {
-                _ if !run.has_ended() => {}
-                Some(first) if first.has_ended() => self.note_differences(first, run, races),
-                _ => first = Some(run),
+                Some(first) => self.note_differences(first, &run, until.is_some()),
+                None => first = Some(run),
             }
-            if until.is_some_and(|subject| races.shown.contains_key(&subject)) {
-                return;
-            }
-        }
+            until.is_some_and(|subject| self.races.contains_key(&subject))
+        })
     }
 
-    fn note_differences(&mut self, a: &Observation, mut b: Observation, races: &mut Races) {
-        let project = self.plan.project.clone();
-        let started = a
-            .met
-            .iter()
-            .chain(&b.met)
-            .filter_map(|goal| if let Goal::Starts(node) = goal { Some(*node) } else { None });
-        let nodes = started.filter(|&node| !project[node].is_handler()).map(Subject::Node);
-        let subjects = nodes.chain(races.variables.iter().map(|&id| Subject::Variable(id)));
-        let new: BTreeSet<_> = subjects.filter(|it| !races.shown.contains_key(it) && differs(*it, a, &b)).collect();
-        if new.is_empty() {
-            return;
-        }
+    fn note_differences(&mut self, a: &Observation, b: &Observation, with_variables: bool) {
+        let project = self.project.clone();
+        let nodes = a.met.symmetric_difference(&b.met).filter_map(|goal| match *goal {
+            Goal::Starts(node) if !project[node].is_handler() => Some(Subject::Node(node)),
+            _ => None,
+        });
+        let variables = self.formulas.values().filter(|_| with_variables).flat_map(|it| it.differing.keys());
+        let subjects = nodes.chain(variables.map(|&id| Subject::Variable(id)));
+        let new: Vec<_> = subjects.filter(|it| !self.races.contains_key(it) && differs(*it, a, b)).collect();
+        let shows_all = |run: &Observation| {
+            run.has_ended() && run.scenario.answers == a.scenario.answers && new.iter().all(|&it| differs(it, a, run))
+        };
         // Drop the durations that play no part.
-        let undoes = reductions(
-            &Scenario { durations: a.scenario.durations.clone(), ..Scenario::clone(&b.scenario) },
-            &b.scenario,
-        );
-        for undo in undoes.iter().filter(|_| (2..=12).contains(&undoes.len())) {
-            let mut smaller = Scenario::clone(&b.scenario);
-            undo(&mut smaller);
-            let shows_all = |run: &Observation| {
-                run.has_ended()
-                    && run.scenario.answers == a.scenario.answers
-                    && new.iter().all(|&it| differs(it, a, run))
-            };
-            b = self.replays.observe(smaller).filter(shows_all).unwrap_or(b);
-        }
-        self.race_durations.extend([a, &b].map(|run| run.scenario.durations.clone()));
-        for subject in new {
+        let smallest = (!new.is_empty()).then(|| self.trimmed_from(&a.scenario, b.scenario.clone(), &shows_all));
+        let Some(b) = smallest.and_then(|it| self.observe(Rc::unwrap_or_clone(it))) else { return };
+        for &subject in &new {
             let runs = if matches!(subject, Subject::Node(node) if b.starts(node)) { [&b, a] } else { [a, &b] };
-            let values =
-                if let Subject::Variable(id) = subject { Some(runs.map(|run| preview_in(run, id))) } else { None };
-            races.shown.insert(subject, Race { subject, scenarios: runs.map(|run| run.scenario.clone()), values });
+            let preview = |run: &Observation, id: VariableId| match &run.trace.final_values[id.index()] {
+                Some(_) if run.trace.sensitive().holds(id) => "a sensitive value".to_owned(),
+                value => value.as_ref().map(|it| it.preview(40)).unwrap_or_default(),
+            };
+            let values = if let Subject::Variable(id) = subject { Some(runs.map(|it| preview(it, id))) } else { None };
+            self.races.insert(subject, Race { subject, scenarios: runs.map(|run| run.scenario.clone()), values });
         }
     }
 }

@@ -7,7 +7,7 @@ use precedent_document::{NodeId, Scenario};
 
 use crate::Explorer;
 use crate::columns::{Applies, Causes, Dimension, MAX_VALUES};
-use crate::outline::{inside, is_enabled};
+use crate::outline::is_enabled;
 use crate::replay::Observation;
 
 /// The most combinations of values that are tried, the partial ones included.
@@ -74,9 +74,9 @@ struct Splitter<'a> {
 impl Explorer {
     /// The decision table for the `focus` task or container, or else for every task.
     pub fn table(&mut self, focus: Option<NodeId>) -> Table {
-        let project = self.plan.project.clone();
+        let project = self.project.clone();
         let in_reach = self.outline.in_reach(&project, self.base.package);
-        let nodes = in_reach.iter().flat_map(|&package| inside(&project, package));
+        let nodes = in_reach.iter().flat_map(|&package| project.subtree(package));
         let all_tasks = || nodes.filter(|&id| project[id].is_task() && is_enabled(&project, id)).collect();
         let tasks: Vec<_> = focus.map_or_else(all_tasks, |node| vec![node]);
         let base = self.base.clone();
@@ -108,13 +108,13 @@ impl Splitter<'_> {
         if let Some(dimension) = self.first_open(|applies| applies == Applies::Always) {
             return self.split_on(dimension, scenario);
         }
-        let run = self.explorer.replays.observe(scenario.clone())?;
+        let run = self.explorer.observe(scenario.clone())?;
         let outcome = self.first_open(|applies| matches!(applies, Applies::WhenStarted(task) if run.starts(task)));
         if let Some(dimension) = outcome.or_else(|| self.first_open_question(&run)) {
             return self.split_on(dimension, scenario);
         }
         self.has_unfinished_run |= !run.has_ended();
-        self.has_waited_for_ok |= run.questions().any(|question| question.buttons.len() == 1);
+        self.has_waited_for_ok |= run.trace.dialogs.iter().any(|it| it.question.is_some() && it.buttons.len() == 1);
         let started = self.tasks.iter().copied().filter(|&task| run.starts(task)).collect();
         Some(vec![Leaf { options: BTreeMap::new(), started, scenario: run.scenario }])
     }
@@ -125,35 +125,28 @@ impl Splitter<'_> {
     }
 
     fn first_open_question(&mut self, run: &Observation) -> Option<usize> {
-        for question in run.questions() {
-            if !self.explorer.answers_matter(question.task, &self.causes) {
-                continue;
-            }
-            match self.dimensions.iter().position(|dimension| dimension.applies == Applies::WhenAsked(question)) {
-                Some(index) if self.settled.contains(&index) => {}
-                Some(index) => return Some(index),
-                None => {
-                    self.dimensions.push(self.explorer.answer_dimension(question));
-                    return Some(self.dimensions.len() - 1);
-                }
-            }
-        }
-        None
+        let asked = run.trace.dialogs.iter().filter_map(|dialog| {
+            let task = Some(run.trace[dialog.task].node).filter(|task| self.causes.tasks.contains(task))?;
+            self.explorer.answer_dimension(task, dialog)
+        });
+        let is_settled =
+            |it: &Dimension| self.settled.iter().any(|&index| self.dimensions[index].applies == it.applies);
+        let open = asked.into_iter().find(|it| !is_settled(it))?;
+        self.dimensions.iter().position(|it| it.applies == open.applies).or_else(|| {
+            self.dimensions.push(open);
+            Some(self.dimensions.len() - 1)
+        })
     }
 
     /// Tries each value of one input, and merges the rows that differ in nothing else.
     fn split_on(&mut self, dimension: usize, scenario: &Scenario) -> Option<Vec<Leaf>> {
-        let count = self.dimensions[dimension].options.len();
+        let count = self.dimensions[dimension].options.len().min(MAX_VALUES);
         let mut merged: Vec<(Leaf, Vec<usize>)> = Vec::new();
         self.settled.insert(dimension);
         for option in 0..count {
-            let mut changed = scenario.clone();
-            (self.dimensions[dimension].options[option].1)(&mut changed);
-            for leaf in self.split(&changed)? {
-                match merged
-                    .iter_mut()
-                    .find(|(other, _)| other.started == leaf.started && other.options == leaf.options)
-                {
+            for leaf in self.split(&self.dimensions[dimension].apply(option, scenario))? {
+                let is_alike = |other: &Leaf| other.started == leaf.started && other.options == leaf.options;
+                match merged.iter_mut().find(|(other, _)| is_alike(other)) {
                     Some((_, options)) => options.push(option),
                     None => merged.push((leaf, vec![option])),
                 }
@@ -161,9 +154,7 @@ impl Splitter<'_> {
         }
         self.settled.remove(&dimension);
         let finish = |(mut leaf, options): (Leaf, Vec<usize>)| {
-            if options.len() < count {
-                leaf.options.insert(dimension, options);
-            }
+            leaf.options.extend((options.len() < count).then_some((dimension, options)));
             leaf
         };
         Some(merged.into_iter().map(finish).collect())
@@ -187,42 +178,22 @@ impl Splitter<'_> {
         let rows = if tasks.is_empty() { Vec::new() } else { leaves.iter().map(row).collect() };
         let notes = self.notes(leaves);
         let inputs = self.dimensions.into_iter().enumerate().filter(|(index, _)| shown.contains(index));
-        Table {
-            inputs: inputs.map(|(_, dimension)| dimension.column).collect(),
-            tasks,
-            rows,
-            is_too_large: false,
-            notes,
-        }
+        Table { inputs: inputs.map(|(_, it)| it.column).collect(), tasks, rows, is_too_large: false, notes }
     }
 
     fn notes(&self, leaves: &[Leaf]) -> Vec<String> {
-        let Explorer { plan, replays, pins, .. } = &*self.explorer;
-        let cut = self.dimensions.iter().filter(|dimension| dimension.is_cut);
-        let mut notes: Vec<_> = cut
-            .map(|dimension| format!("Only {MAX_VALUES} values of `{}` were tried.", dimension.column.name))
-            .collect();
-        let is_in_no_row = |task: &&NodeId| leaves.iter().all(|leaf| !leaf.started.contains(task));
-        let can_start = |task: &&NodeId| replays.has_started(**task);
-        let unshown: Vec<_> = self
-            .tasks
-            .iter()
-            .filter(can_start)
-            .filter(is_in_no_row)
-            .map(|&task| format!("`{}`", plan.project[task].name))
-            .collect();
-        if !unshown.is_empty() {
-            notes.push(format!("No row runs {}, though other inputs do.", unshown.join(", ")));
-        }
-        if self.has_waited_for_ok {
-            notes.push("The order in which message boxes are closed is not varied, and may matter.".to_owned());
-        }
-        if self.causes.is_timed && !pins.durations {
-            notes.push("Other durations may change what runs.".to_owned());
-        }
-        if self.has_unfinished_run {
-            notes.push("Some runs were cut off before their end, so more tasks may run.".to_owned());
-        }
+        let cut = self.dimensions.iter().filter(|it| it.options.len() > MAX_VALUES).map(|it| &it.column.name);
+        let mut notes: Vec<_> = cut.map(|name| format!("Only {MAX_VALUES} values of `{name}` were tried.")).collect();
+        let in_no_row = self.tasks.iter().filter(|task| leaves.iter().all(|leaf| !leaf.started.contains(task)));
+        let unshown = in_no_row.filter(|&&task| self.explorer.has_started(task));
+        let unshown = unshown.map(|&it| format!("`{}`", self.explorer.project[it].name)).collect::<Vec<_>>().join(", ");
+        let others = [
+            (!unshown.is_empty(), &*format!("No row runs {unshown}, though other inputs do.")),
+            (self.has_waited_for_ok, "The order in which message boxes are closed is not varied, and may matter."),
+            (self.causes.is_timed, "Other durations may change what runs."),
+            (self.has_unfinished_run, "Some runs were cut off before their end, so more tasks may run."),
+        ];
+        notes.extend(others.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note.to_owned()));
         notes
     }
 }

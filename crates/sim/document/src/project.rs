@@ -7,7 +7,7 @@ use std::rc::Rc;
 use precedent_base::Span;
 use precedent_expr::{Value, VariableType};
 
-use crate::keys::{Key, Shape};
+use crate::keys::Key;
 use crate::paths::PathIndex;
 use crate::tasks::stand_in;
 use crate::{
@@ -86,18 +86,7 @@ pub struct Project {
     pub imported: bool,
     /// It was imported with every package of its project, so what it lacks is really missing.
     pub whole_project: bool,
-    /// The keys that its packages, parameters and connections use, so that an analysis can tell if it knows them all.
-    pub written_keys: Vec<WrittenKeys>,
     pub(crate) index: OnceCell<PathIndex>,
-}
-
-/// The keys that a project uses in one kind of object.
-#[derive(Clone, Debug)]
-pub struct WrittenKeys {
-    /// The kind of object.
-    pub shape: Shape,
-    /// Each key, and where it is first written.
-    pub keys: Vec<(&'static str, Span)>,
 }
 
 /// A package, container, task or handler.
@@ -430,6 +419,16 @@ impl Project {
     /// `node`, its parent and so on up to its package: the scopes in which a name is looked up.
     pub fn ancestry(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(node), |&id| self[id].parent)
+    }
+
+    /// `node` and all that it contains, its handlers included, in document order.
+    pub fn subtree(&self, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + use<> {
+        (node.0..self[node].end.0).map(NodeId)
+    }
+
+    /// The innermost handler that `node` is, or is inside.
+    pub fn handler_around(&self, node: NodeId) -> Option<NodeId> {
+        self.ancestry(node).find(|&outer| self[outer].is_handler())
     }
 
     /// Whether `inner` is `outer` or inside it, or inside one of its handlers.

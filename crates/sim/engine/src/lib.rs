@@ -60,6 +60,7 @@ pub use reading::*;
 pub use rules::{constraint_holds, result_matches};
 pub use run::{run, run_briefly};
 pub use services::{CheckpointService, ScriptService, Selection, Service, Services, XmlService};
+pub use system::machine_value;
 pub use trace::{Trace, is_logged};
 
 /// What SSIS would reject or may trip over in the document as written.

@@ -4,7 +4,7 @@ use chrono::SubsecRound;
 use precedent_document::keys::{executable, package};
 use precedent_document::system::system_variable;
 use precedent_document::tasks::stand_in;
-use precedent_document::{NodeId, NodeKind, TransactionOption};
+use precedent_document::{NodeId, NodeKind, Scenario, TransactionOption};
 use precedent_expr::{Value, VariableType};
 
 use crate::Trace;
@@ -13,6 +13,15 @@ use crate::trace::{Detail, ExecutionId, StepId, What};
 
 /// That of SQL Server 2022 as it was first released.
 const PRODUCT_VERSION: &str = "16.0.1000.6";
+
+/// The value of a system variable that describes the simulated machine or its user, unless the scenario sets another.
+pub fn machine_value(scenario: &Scenario, name: &str) -> Value {
+    match name {
+        "InteractiveMode" => scenario.command_line.is_none().into(),
+        "UserName" | "CreatorName" => "SIMULATED\\user".into(),
+        _ => "SIMULATED".into(),
+    }
+}
 
 /// An executable at one moment, as far as its system variables depend on it. A run and a frame both make one.
 pub(crate) struct SystemScope<'a> {
@@ -58,9 +67,9 @@ impl SystemScope<'_> {
             "PackageID" | "TaskID" => id_of(node).into(),
             "ExecutionInstanceGUID" => guid(&format!("{} {:?}", scenario.now, self.execution)).into(),
             "VersionGUID" => version?.guid.clone().unwrap_or_else(|| guid(&format!("{} version", node.path))).into(),
-            "MachineName" | "CreatorComputerName" => "SIMULATED".into(),
-            "UserName" | "CreatorName" => "SIMULATED\\user".into(),
-            "InteractiveMode" => scenario.command_line.is_none().into(),
+            "MachineName" | "CreatorComputerName" | "UserName" | "CreatorName" | "InteractiveMode" => {
+                machine_value(scenario, name)
+            }
             "VersionMajor" => number(package::VERSION_MAJOR.name, version?.major).into(),
             "VersionMinor" => number(package::VERSION_MINOR.name, version?.minor).into(),
             "VersionBuild" => number(package::VERSION_BUILD.name, version?.build).into(),

@@ -102,7 +102,7 @@ impl Circuit {
         self.add_or_subtract(a, b, true)
     }
 
-    fn negate_if(&mut self, condition: Lit, number: &Bits) -> Bits {
+    pub fn negate_if(&mut self, condition: Lit, number: &Bits) -> Bits {
         let negated = self.subtract(&Bits::of(0), number);
         self.choose_number(condition, &negated, number)
     }

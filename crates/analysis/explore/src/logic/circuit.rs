@@ -1,7 +1,9 @@
 //! Formulas as a graph of AND gates and negations, in which equal formulas are one gate.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 use std::ops::Not;
+
+use foldhash::fast::FixedState;
 
 /// A gate or its negation. The default is false.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -41,7 +43,7 @@ impl From<bool> for Lit {
 
 /// The condition under which something can differ between a run and its twin: a second run that has the same inputs
 /// and its own durations. It is a formula over both runs, and so has no twin itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin(pub Lit);
 
 impl Origin {
@@ -67,8 +69,8 @@ pub struct Circuit {
     /// The formulas that hold in every run.
     pub(super) facts: Vec<Lit>,
     timed: Vec<bool>,
-    shared: HashMap<(Lit, Lit), Lit>,
-    twins: HashMap<usize, Lit>,
+    shared: HashMap<(Lit, Lit), Lit, FixedState>,
+    twins: HashMap<usize, Lit, FixedState>,
     /// The facts that are yet to be stated of the twin run too.
     unpaired_facts: Vec<Lit>,
 }
@@ -90,8 +92,8 @@ impl Default for Circuit {
             gates: vec![Gate::False],
             facts: Vec::new(),
             timed: vec![false],
-            shared: HashMap::new(),
-            twins: HashMap::new(),
+            shared: HashMap::default(),
+            twins: HashMap::default(),
             unpaired_facts: Vec::new(),
         }
     }
@@ -183,10 +185,7 @@ impl Circuit {
     pub fn apply(&mut self, [a, b]: [Lit; 2], function: impl Fn([bool; 2]) -> bool) -> Lit {
         let [if_a, unless_a] =
             [true, false].map(|first| self.choose(b, function([first, true]).into(), function([first, false]).into()));
-        match (if_a, unless_a) {
-            (Lit::TRUE, other) => self.or(a, other),
-            _ => self.choose(a, if_a, unless_a),
-        }
+        if if_a == Lit::TRUE { self.or(a, unless_a) } else { self.choose(a, if_a, unless_a) }
     }
 
     /// Where at least that many of the formulas hold.
@@ -279,21 +278,18 @@ impl Circuit {
         model
     }
 
-    /// The unknowns of which the formulas are made.
-    pub fn support(&self, lits: &[Lit]) -> BTreeSet<Lit> {
-        let mut reached = vec![false; self.size()];
-        lits.iter().for_each(|lit| reached[lit.gate()] = true);
-        let mut found = BTreeSet::new();
-        for index in (0..self.size()).rev() {
-            match self.gates[index] {
-                Gate::And(a, b) if reached[index] => {
-                    reached[a.gate()] = true;
-                    reached[b.gate()] = true;
-                }
-                Gate::Free if reached[index] => found.extend([Lit((index as u32) << 1), !Lit((index as u32) << 1)]),
-                _ => {}
+    /// The unknowns of which the formulas are made, and their negations. `None` if they have more than `most` gates.
+    pub fn support(&self, lits: &[Lit], most: usize) -> Option<HashSet<Lit, FixedState>> {
+        let mut pending = lits.to_vec();
+        let mut seen = HashSet::with_hasher(FixedState::default());
+        let mut found = HashSet::default();
+        while let Some(lit) = pending.pop().filter(|_| seen.len() <= most) {
+            match self.gates[lit.gate()] {
+                Gate::And(a, b) if seen.insert(lit.gate()) => pending.extend([a, b]),
+                Gate::Free => found.extend([lit, !lit]),
+                Gate::And(..) | Gate::False => {}
             }
         }
-        found
+        (seen.len() <= most).then_some(found)
     }
 }

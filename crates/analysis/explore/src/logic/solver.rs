@@ -1,8 +1,6 @@
 //! Asks a SAT solver whether formulas can hold, within a counted budget.
 
-use std::collections::BTreeSet;
-
-use batsat::{Callbacks, ClauseKind, SolverInterface, SolverOpts, Var, lbool};
+use batsat::{Callbacks, ClauseKind, SolverInterface, Var, lbool};
 
 use super::circuit::Gate;
 use super::{Circuit, Lit, Model};
@@ -11,8 +9,6 @@ use super::{Circuit, Lit, Model};
 const MAX_CONFLICTS: u64 = 50_000;
 /// A question that needs more variables than this is left undecided. Each takes the solver about 400 bytes.
 const MAX_VARIABLES: u32 = 1_500_000;
-/// After this many preferences have been dropped one by one, the rest are dropped by halves.
-const MAX_DROPPED: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -43,6 +39,7 @@ impl Callbacks for Conflicts {
 }
 
 /// A SAT solver that takes in each gate of the circuit only when a question first involves it.
+#[derive(Default)]
 pub struct Solver {
     sat: batsat::Solver<Conflicts>,
     variables: Vec<Option<Var>>,
@@ -52,29 +49,24 @@ pub struct Solver {
     allowance: u64,
     /// The total work at which the present series of questions is left undecided.
     work_limit: u64,
+    series_start: u64,
 }
 
 impl Solver {
     pub fn new(allowance: u64) -> Self {
-        let sat = batsat::Solver::new(SolverOpts::default(), Conflicts::default());
-        Self {
-            sat,
-            variables: Vec::new(),
-            max_variables: MAX_VARIABLES,
-            facts_known: 0,
-            other_work: 0,
-            allowance,
-            work_limit: allowance,
-        }
+        Self { max_variables: MAX_VARIABLES, allowance, work_limit: allowance, ..Self::default() }
     }
 
-    pub fn work(&self) -> u64 {
+    fn work(&self) -> u64 {
         self.sat.num_propagations() + self.other_work
     }
 
-    /// Limits the work from now until the next call. The cost of taking in a large circuit is allowed on top.
-    pub fn limit_next_work(&mut self, work: u64) {
-        self.work_limit = self.allowance.min(self.work() + work + 20 * self.variables.len() as u64);
+    /// Limits the work from now until the next call, and returns the work since the last. The cost of taking in a large
+    /// circuit is allowed on top.
+    pub fn begin_series(&mut self, work: u64) -> u64 {
+        self.work_limit = self.allowance.min(self.work() + work + 200 * self.variables.len() as u64);
+        let start = self.work();
+        start - std::mem::replace(&mut self.series_start, start)
     }
 
     fn known(&self, lit: Lit) -> Option<batsat::Lit> {
@@ -192,56 +184,24 @@ impl Solver {
         circuit.model(|gate| self.variables.get(gate).copied().flatten().is_some_and(value))
     }
 
-    /// Finds a model of `needed` that satisfies as many preferences as it can, the earlier before the later. `needed`
-    /// must just have been found `Possible`. The satisfied preferences are appended to it.
-    pub fn satisfy_preferences(&mut self, circuit: &Circuit, needed: &mut Vec<Lit>, preferences: &[Lit]) -> Model {
-        let first_preference = needed.len();
-        let fallback = self.model(circuit);
-        needed.extend(preferences.iter().filter(|&&preference| preference != Lit::FALSE && preference != Lit::TRUE));
-        let mut dropped = Vec::new();
-        loop {
-            let verdict = self.solve(circuit, needed);
-            if verdict == Verdict::Possible {
-                break;
-            }
-            let core: BTreeSet<_> = self.sat.unsat_core().iter().map(|lit| lit.var().idx()).collect();
-            let is_in_core =
-                |&preference: &Lit| self.known(preference).is_some_and(|lit| core.contains(&lit.var().idx()));
-            let conflicting = needed[first_preference..].iter().rposition(is_in_core);
-            let may_drop = verdict == Verdict::Impossible && dropped.len() < MAX_DROPPED;
-            match conflicting {
-                Some(index) if may_drop => dropped.push(needed.remove(first_preference + index)),
-                // Halving keeps the most important preferences and bounds the number of questions.
-                _ if needed.len() > first_preference => {
-                    needed.truncate(first_preference + (needed.len() - first_preference) / 2)
-                }
-                _ => return fallback,
-            }
+    /// Adds to `needed` each of the preferences that can hold too, the earlier before the later, and keeps `model` a
+    /// model of it.
+    pub fn prefer(&mut self, circuit: &Circuit, needed: &mut Vec<Lit>, preferences: &[Lit], model: &mut Model) {
+        let before = needed.len();
+        needed.extend(preferences);
+        if preferences.iter().all(|&preference| model.holds(preference)) {
+            return;
         }
-        let model = self.model(circuit);
-        // A preference that was dropped early may have conflicted only with one that was dropped later.
-        self.improve(circuit, needed, &dropped[..dropped.len().saturating_sub(1)], model)
-    }
-
-    /// Adds each preference to `needed` in turn if it can hold too, starting from a model of `needed`.
-    pub fn improve(
-        &mut self,
-        circuit: &Circuit,
-        needed: &mut Vec<Lit>,
-        preferences: &[Lit],
-        mut model: Model,
-    ) -> Model {
-        for &preference in preferences {
-            needed.push(preference);
-            if model.holds(preference) {
-                continue;
-            }
-            match self.solve(circuit, needed) {
-                Verdict::Possible => model = self.model(circuit),
-                _ => _ = needed.pop(),
-            }
+        if self.solve(circuit, needed) == Verdict::Possible {
+            *model = self.model(circuit);
+            return;
         }
-        model
+        needed.truncate(before);
+        if preferences.len() > 1 && self.work() < self.work_limit {
+            let (earlier, later) = preferences.split_at(preferences.len() / 2);
+            self.prefer(circuit, needed, earlier, model);
+            self.prefer(circuit, needed, later, model);
+        }
     }
 }
 

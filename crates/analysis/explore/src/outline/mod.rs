@@ -3,21 +3,21 @@
 
 mod calls;
 mod code;
+mod reads;
 mod settings;
 mod steering;
-mod supported;
 mod uses;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
-use std::rc::Rc;
 
 use precedent_document::keys::executable;
 use precedent_document::system::system_variable;
 use precedent_document::{ConfigurationKind, EventKind, NodeId, Project, Scenario, VariableId};
 use precedent_engine::{Binding, Formula, Plan, split_name};
 
-pub use calls::meanings;
+pub use calls::given_cells;
+pub use reads::Reads;
 pub use settings::Settings;
 pub use steering::{formulas_of, steering_variables};
 pub use uses::{Callee, Uses, only_grows};
@@ -41,23 +41,16 @@ pub enum Cell {
     Databases,
     /// The package's connection strings.
     Connections,
-    /// The clock and the other system variables, which nothing writes.
-    Machine,
+    /// The date and the time.
+    Clock,
+    /// A system variable of a package or a container, which nothing writes.
+    Machine(&'static str),
 }
 
-/// A set of kinds of event.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Events(u16);
-
-impl Events {
-    pub const ALL: Self = Self(u16::MAX);
-
-    pub fn has(self, kind: EventKind) -> bool {
-        self.0 & 1 << kind as u16 != 0
-    }
-
-    pub fn add(&mut self, kind: EventKind) {
-        self.0 |= 1 << kind as u16;
+impl Cell {
+    /// The variable, if the cell is one.
+    pub fn variable(self) -> Option<VariableId> {
+        if let Self::Variable(id) = self { Some(id) } else { None }
     }
 }
 
@@ -70,6 +63,8 @@ pub struct PackageOutline {
     pub callers: Vec<NodeId>,
     /// Whether some task names it, or may.
     pub is_called: bool,
+    /// The kinds of event for which it has a handler.
+    pub handled: BTreeSet<EventKind>,
     pub settings: Settings,
 }
 
@@ -87,6 +82,11 @@ impl Obstacle {
         Self { at, why: why.into() }
     }
 
+    /// A real run has contradicted the formulas at that node.
+    pub(crate) fn unforeseen(at: NodeId) -> Self {
+        Self::new(at, "it ran in a way that was not foreseen")
+    }
+
     /// The obstacle in words: the name of its executable, and then the reason.
     pub fn describe(&self, project: &Project) -> String {
         format!("`{}`: {}", project[self.at].name, self.why)
@@ -94,6 +94,7 @@ impl Obstacle {
 }
 
 /// All that the analysis of one package needs to know of the others.
+#[derive(Default)]
 pub struct Outline {
     /// By node.
     uses: Vec<Uses>,
@@ -103,26 +104,24 @@ pub struct Outline {
     /// Some handler calls a package, whose tasks then fail where others would wait for a lock.
     pub calls_from_handlers: bool,
     /// The kinds of event for which some package has a handler.
-    pub handled: Events,
+    pub handled: BTreeSet<EventKind>,
 }
 
 impl Outline {
-    pub fn new(plan: &Rc<Plan>, scenario: &Scenario) -> Self {
+    pub fn new(plan: &Plan, scenario: &Scenario) -> Self {
         let project = &*plan.project;
-        let unknown = supported::unknown_keys(plan, scenario);
-        let mut outline = Self {
-            uses: uses::of_every_node(plan, scenario),
-            packages: project.packages.iter().map(|&package| (package, PackageOutline::default())).collect(),
-            unnamed_calls: Vec::new(),
-            calls_from_handlers: false,
-            handled: Events::default(),
-        };
-        project.nodes.iter().flat_map(|node| &node.handlers).for_each(|&(kind, _)| outline.handled.add(kind));
-        unknown.iter().for_each(|it| outline.uses[it.at.index()].allow_anything(project, it.at));
+        let mut outline = Self { uses: uses::of_every_node(plan, scenario), ..Self::default() };
+        for &package in &project.packages {
+            let handlers = project.subtree(package).flat_map(|node| &project[node].handlers);
+            let handled: BTreeSet<_> = handlers.map(|&(kind, _)| kind).collect();
+            outline.handled.extend(&handled);
+            outline.packages.insert(package, PackageOutline { handled, ..PackageOutline::default() });
+        }
         outline.find_callers(project);
         outline.read_settings(plan, scenario);
-        for obstacle in unknown.into_iter().filter(|it| !project[it.at].is_task()) {
-            outline.packages.entry(project[obstacle.at].package).or_default().settings.obstacle.get_or_insert(obstacle);
+        // A setting can point a call at any package, and one that is called has more settings.
+        while outline.find_callers(project) {
+            outline.read_settings(plan, scenario);
         }
         outline.summarise(plan);
         outline
@@ -168,30 +167,11 @@ impl Outline {
         let mut next = 0;
         while let Some(&package) = found.get(next) {
             next += 1;
-            for task in inside(project, package) {
-                found.extend(self.uses(task).callees(project).iter().filter(|&&child| seen.insert(child)));
-            }
+            let children = project.subtree(package).flat_map(|task| self.uses(task).callees(project));
+            found.extend(children.filter(|&&child| seen.insert(child)));
         }
         found
     }
-
-    /// Every package: those in reach of the entry first.
-    pub fn all_from(&self, project: &Project, entry: NodeId) -> Vec<NodeId> {
-        let mut all = self.in_reach(project, entry);
-        let reached: BTreeSet<_> = all.iter().copied().collect();
-        all.extend(project.packages.iter().filter(|package| !reached.contains(package)));
-        all
-    }
-}
-
-/// A node and all that it contains, its handlers included.
-pub fn inside(project: &Project, node: NodeId) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
-    (node.0..project[node].end.0).map(NodeId)
-}
-
-/// The handler that the node is, or is inside.
-pub fn handler_around(project: &Project, node: NodeId) -> Option<NodeId> {
-    project.ancestry(node).find(|&outer| project[outer].is_handler())
 }
 
 /// A container's children, each after its predecessors and otherwise in document order.
@@ -199,11 +179,10 @@ pub fn in_order(project: &Project, container: NodeId) -> Vec<NodeId> {
     let children = &project[container].children;
     let mut waiting: BTreeMap<_, _> = children.iter().map(|&child| (child, project[child].incoming.len())).collect();
     let mut ready: BinaryHeap<_> = children.iter().copied().filter(|child| waiting[child] == 0).map(Reverse).collect();
-    let mut ordered = Vec::with_capacity(children.len());
+    let mut ordered = Vec::new();
     while let Some(Reverse(child)) = ready.pop() {
         ordered.push(child);
-        for &constraint in &project[child].outgoing {
-            let to = project[constraint].to;
+        for to in project[child].outgoing.iter().map(|&constraint| project[constraint].to) {
             if *waiting.entry(to).and_modify(|left| *left -= 1).or_default() == 0 {
                 ready.push(Reverse(to));
             }

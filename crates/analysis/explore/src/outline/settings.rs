@@ -1,14 +1,16 @@
-//! What configurations, the command line and checkpoints can change in a package as it loads.
+//! What configurations, the command line, checkpoints and property expressions can change in a package.
 
 use std::collections::BTreeSet;
 
-use precedent_document::keys::{executable, package};
+use precedent_document::keys::{Key, KeyKind, Refers, Role, executable, package};
 use precedent_document::tasks::{execute_package, file_system, script};
-use precedent_document::{CheckpointUsage, ConfigurationKind, NodeId, Project, Scenario, TaskType, VariableId};
-use precedent_engine::{Plan, Settable};
+use precedent_document::{CheckpointUsage, ConfigurationKind, EventKind, NodeId, Project, Scenario};
+use precedent_document::{Task, TaskType, VariableId};
+use precedent_engine::{Binding, Plan, Settable};
 
-use super::uses::{Callee, Reader, Uses};
-use super::{Cell, Events, Obstacle, Outline, inside, supported};
+use super::reads::cell_of;
+use super::uses::{Callee, Uses, has_database};
+use super::{Cell, Obstacle, Outline};
 
 /// What may be set from outside a package.
 #[derive(Default)]
@@ -23,42 +25,55 @@ pub struct Settings {
     pub obstacle: Option<Obstacle>,
 }
 
+/// Whether the walk allows for the key's getting another value. One that names a variable, or holds code, may not.
+fn is_followed(key: &Key) -> bool {
+    match key.role {
+        Role::Name | Role::Input => {
+            matches!(key.kind, KeyKind::String | KeyKind::Name(Refers::Connection | Refers::Package))
+        }
+        Role::Setting => key.name != executable::LOCALE_ID.name,
+        Role::Path | Role::Sql | Role::Program | Role::Mail | Role::Text | Role::Description => true,
+        _ => false,
+    }
+}
+
 impl Outline {
     pub(super) fn read_settings(&mut self, plan: &Plan, scenario: &Scenario) {
         let project = &*plan.project;
-        let has_file_configuration = |&id: &NodeId| {
-            let configurations = project[id].as_package().into_iter().flat_map(|package| &package.configurations);
-            configurations.into_iter().any(|it| matches!(it.kind, ConfigurationKind::XmlFile { .. }))
-        };
-        let reads_files = scenario.command_line.is_some() || project.packages.iter().any(has_file_configuration);
-        let in_files = if reads_files { plan.paths_in_files(scenario) } else { None };
-        let in_files = if scenario.after.is_some() { None } else { in_files };
-        let may_be_made = reads_files && self.may_write_configuration(project);
-        let mut reader = Reader::new(plan);
+        let in_files = if scenario.after.is_some() { None } else { plan.paths_in_files(scenario) };
+        let may_be_made = self.may_write_configuration(project);
         for &id in &project.packages {
             let is_called = self.packages[&id].is_called;
             let in_files = if is_called && may_be_made { None } else { in_files.as_deref() };
             let mut settings = Settings::default();
-            let paths = settings.paths(plan, scenario, id, is_called, in_files, &mut reader);
-            if paths.is_none() {
-                settings.obstacle = Some(Obstacle::new(id, "a configuration can set any property"));
-            }
+            let paths = settings.paths(plan, scenario, id, is_called, in_files);
+            settings.obstacle = paths.is_none().then(|| Obstacle::new(id, "a configuration can set any property"));
+            let mut sets_connection = false;
             for settable in paths.iter().flatten().filter_map(|path| plan.settable(id, path)) {
-                self.allow(plan, id, settable, &mut settings);
+                sets_connection |= matches!(settable, Settable::Other);
+                self.allow(project, id, settable, &mut settings);
+            }
+            for node in project.subtree(id) {
+                for key in plan.property_expressions(node).filter_map(|(key, _)| key).filter(|key| !is_followed(key)) {
+                    self.allow_unfollowed(project, node, "an expression", key, &mut settings);
+                }
+                sets_connection |= self.uses(node).writes.contains(&Cell::Connections);
             }
             settings.note_checkpoint(project, scenario, id, is_called);
             if settings.obstacle.is_some() {
-                inside(project, id)
-                    .filter(|&node| project[node].is_task())
-                    .for_each(|task| self.redirect(project, task));
                 settings.uses.reads.extend([Cell::AnyOutside, Cell::Files, Cell::Databases]);
-                settings.uses.events = Events::ALL;
+                settings.uses.events.extend(EventKind::ALL);
                 settings.uses.fails_silently = true;
+            }
+            if sets_connection || settings.obstacle.is_some() {
+                let is_by_connection = |call: &Task| call.text(&execute_package::PACKAGE).is_none();
+                let calls = project
+                    .subtree(id)
+                    .filter(|&it| project[it].task_of(TaskType::ExecutePackage).is_some_and(is_by_connection));
+                calls.for_each(|task| self.uses[task.index()].callee = Callee::Any);
             }
             self.packages.entry(id).or_default().settings = settings;
         }
-        self.packages.values_mut().for_each(|package| package.callers.clear());
-        self.find_callers(project);
     }
 
     /// Whether a task that writes files may make a configuration file, as far as any text in the project suggests.
@@ -70,16 +85,7 @@ impl Outline {
             && of_tasks.map(|text| text.as_str()).chain(values).any(|it| it.to_ascii_lowercase().contains("dtsconfig"))
     }
 
-    /// Lets a task that finds its child through a connection call any package.
-    fn redirect(&mut self, project: &Project, task: NodeId) {
-        let call = project[task].task_of(TaskType::ExecutePackage);
-        if call.is_some_and(|call| call.text(&execute_package::PACKAGE).is_none()) {
-            self.uses[task.index()].callee = Callee::Any;
-        }
-    }
-
-    fn allow(&mut self, plan: &Plan, package: NodeId, settable: Settable, settings: &mut Settings) {
-        let project = &*plan.project;
+    fn allow(&mut self, project: &Project, package: NodeId, settable: Settable, settings: &mut Settings) {
         match settable {
             Settable::Value(id) => _ = settings.variables.insert(id),
             Settable::Declaration(id) => {
@@ -88,18 +94,23 @@ impl Outline {
             }
             Settable::Property(node, key) => {
                 settings.properties.insert((node, key.name));
-                settings.uses.fails_silently = true;
                 self.uses[node.index()].fails_silently = true;
-                let is_followed = supported::follows_setting(project, node, key);
-                if project[node].is_task() && !supported::is_of_every_executable(key) {
-                    // Its connection, its operation or its child may now be another.
-                    self.uses[node.index()].allow_anything(project, node);
-                } else if !is_followed || key.name == executable::LOCALE_ID.name {
-                    let why = format!("a configuration sets its {}", key.ssis.unwrap_or(key.name));
-                    settings.obstacle.get_or_insert(Obstacle::new(node, why));
+                // A task's connection, its operation or its child may now be another.
+                let own_keys = project[node].task().map_or(&[][..], |task| task.definition().keys);
+                if !is_followed(key) || own_keys.iter().any(|own| own.name == key.name) {
+                    self.allow_unfollowed(project, node, "a configuration", key, settings);
                 }
             }
-            Settable::Other => inside(project, package).for_each(|node| self.redirect(project, node)),
+            Settable::Other => {}
+        }
+    }
+
+    /// Lets a task do anything. If the key is a container's, nothing is proved of its package.
+    fn allow_unfollowed(&mut self, project: &Project, node: NodeId, by: &str, key: &Key, settings: &mut Settings) {
+        self.uses[node.index()].allow_anything(project, node);
+        if !project[node].is_task() {
+            let why = format!("{by} sets its {}", key.ssis.unwrap_or(key.name));
+            settings.obstacle.get_or_insert(Obstacle::new(node, why));
         }
     }
 }
@@ -113,35 +124,33 @@ impl Settings {
         id: NodeId,
         is_called: bool,
         in_files: Option<&[String]>,
-        reader: &mut Reader,
     ) -> Option<Vec<String>> {
         let project = &*plan.project;
-        let mut paths = Vec::new();
-        let mut reads_files = false;
-        if id == scenario.package && scenario.command_line.is_some() {
-            paths.extend(plan.paths_in_command_line(scenario));
-            reads_files = true;
-        }
+        let mut reads_files = id == scenario.package && scenario.command_line.is_some();
+        let mut paths = if reads_files { plan.paths_in_command_line(scenario) } else { Vec::new() };
         for configuration in &project[id].as_package()?.configurations {
             match &configuration.kind {
                 ConfigurationKind::XmlFile { .. } => reads_files = true,
-                ConfigurationKind::Environment { target, .. } if !scenario.environment.is_empty() => {
-                    paths.push(target.to_string());
+                ConfigurationKind::Environment { target, .. } => {
+                    paths.extend((!scenario.environment.is_empty()).then(|| target.to_string()));
                 }
-                ConfigurationKind::Registry { target, .. } if !scenario.registry.is_empty() => {
-                    paths.push(target.to_string());
+                ConfigurationKind::Registry { target, .. } => {
+                    paths.extend((!scenario.registry.is_empty()).then(|| target.to_string()));
                 }
                 ConfigurationKind::ParentVariable { source, target } if is_called => {
                     paths.push(target.to_string());
-                    self.share_with_caller(project, source, configuration.indirect, reader);
+                    let cell = if configuration.indirect {
+                        Some(Cell::AnyOutside)
+                    } else {
+                        cell_of(plan, id, Binding::Outside, source)
+                    };
+                    // The child can change a list of its caller in place.
+                    let is_plain = matches!(cell, Some(Cell::Outside(id)) if project[id].value.as_object().is_none());
+                    self.uses.reads.extend(cell);
+                    self.uses.writes.extend(if is_plain { None } else { cell });
                 }
-                ConfigurationKind::SqlServer { .. } if project.connections.iter().any(|it| it.database().is_some()) => {
-                    return None;
-                }
-                ConfigurationKind::Environment { .. }
-                | ConfigurationKind::Registry { .. }
-                | ConfigurationKind::ParentVariable { .. }
-                | ConfigurationKind::SqlServer { .. } => {}
+                ConfigurationKind::SqlServer { .. } if has_database(project) => return None,
+                ConfigurationKind::ParentVariable { .. } | ConfigurationKind::SqlServer { .. } => {}
             }
         }
         if reads_files {
@@ -150,16 +159,6 @@ impl Settings {
             paths.extend_from_slice(in_files);
         }
         Some(paths)
-    }
-
-    fn share_with_caller(&mut self, project: &Project, source: &str, is_indirect: bool, reader: &Reader) {
-        let named = if is_indirect { Some(Cell::AnyOutside) } else { reader.outside(source) };
-        self.uses.reads.extend(named);
-        let may_be_object = |cell: &Cell| match *cell {
-            Cell::Outside(id) => project[id].value.as_object().is_some(),
-            _ => is_indirect,
-        };
-        self.uses.writes.extend(named.filter(may_be_object));
     }
 
     fn note_checkpoint(&mut self, project: &Project, scenario: &Scenario, id: NodeId, is_called: bool) {
@@ -174,7 +173,7 @@ impl Settings {
             self.obstacle.get_or_insert(Obstacle::new(id, "it can resume from a checkpoint"));
         }
         if saves {
-            self.uses.events.add(precedent_document::EventKind::OnWarning);
+            self.uses.events.insert(EventKind::OnWarning);
             self.uses.writes.insert(Cell::Files);
         }
     }

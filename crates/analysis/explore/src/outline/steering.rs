@@ -3,26 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use precedent_document::keys::{executable, handler};
+use precedent_document::keys::InRun;
 use precedent_document::{EventKind, NodeId, TaskType, VariableId};
 use precedent_engine::{Binding, Formula, Plan};
 
-use super::{Cell, Outline, inside};
-
-/// The properties that decide what runs.
-const DECIDING: [&str; 7] = [
-    executable::DISABLED.name,
-    executable::FAIL_PARENT_ON_FAILURE.name,
-    executable::FAIL_PACKAGE_ON_FAILURE.name,
-    executable::DISABLE_EVENT_HANDLERS.name,
-    executable::MAXIMUM_ERROR_COUNT.name,
-    executable::FORCE_EXECUTION_RESULT.name,
-    handler::PROPAGATE.name,
-];
+use super::Outline;
 
 /// Every expression of a package: those of its executables, constraints and variables.
 pub fn formulas_of(plan: &Plan, package: NodeId) -> impl Iterator<Item = &Rc<Formula>> {
-    inside(&plan.project, package).flat_map(move |id| {
+    plan.project.subtree(package).flat_map(move |id| {
         let node = &plan.project[id];
         let conditions = node.constraints.iter().filter_map(|&constraint| plan.condition(constraint));
         let derived = node.variables.iter().filter_map(|&variable| plan[variable].formula.as_ref());
@@ -39,14 +28,13 @@ pub fn steering_variables(plan: &Plan, outline: &Outline, package: NodeId) -> BT
     let project = &*plan.project;
     let mut pending = Vec::new();
     let mut sources = BTreeMap::<VariableId, Vec<VariableId>>::new();
-    let hears_changes =
-        inside(project, package).any(|id| project[id].handler(EventKind::OnVariableValueChanged).is_some());
-    for id in inside(project, package) {
+    let hears_changes = outline.packages[&package].handled.contains(&EventKind::OnVariableValueChanged);
+    for id in project.subtree(package) {
         let node = &project[id];
         let [init, eval, assign] = plan.clauses(id);
         let conditions = node.constraints.iter().filter_map(|&constraint| plan.condition(constraint));
         let properties = plan.property_expressions(id);
-        let deciding = properties.filter(|(key, _)| key.is_some_and(|key| DECIDING.contains(&key.name)));
+        let deciding = properties.filter(|(key, _)| key.is_some_and(|key| key.in_run == InRun::Decides));
         pending.extend(conditions.chain(eval).chain(deciding.map(|(_, formula)| formula)).flat_map(|it| named_in(it)));
         pending.extend(node.variables.iter().filter(|&&it| hears_changes && project[it].raise_changed_event));
         for statement in [init, assign, plan.statement(id)].into_iter().flatten() {
@@ -59,10 +47,8 @@ pub fn steering_variables(plan: &Plan, outline: &Outline, package: NodeId) -> BT
             let bindings = variables.read.iter().chain(&variables.written).map(|name| plan.resolve_name(id, name));
             let listed: Vec<_> =
                 bindings.filter_map(|it| if let Binding::Variable(id) = it { Some(id) } else { None }).collect();
-            for cell in &outline.uses(id).writes {
-                if let Cell::Variable(target) = cell {
-                    sources.entry(*target).or_default().extend(&listed);
-                }
+            for target in outline.uses(id).writes.iter().filter_map(|cell| cell.variable()) {
+                sources.entry(target).or_default().extend(&listed);
             }
         }
     }

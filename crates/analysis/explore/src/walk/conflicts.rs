@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use precedent_document::keys::handler::PROPAGATE;
 use precedent_document::{NodeId, TaskType};
 
 use super::Walker;
 use super::memory::{Access, Use};
-use super::value::Sym;
 use crate::logic::{Lit, Origin, Verdict};
-use crate::outline::{Cell, handler_around, inside};
+use crate::outline::Cell;
 
 /// Past this many pairs of uses in a package, the rest are taken to conflict.
 const MAX_PAIRS: usize = 300_000;
@@ -35,7 +35,7 @@ impl Walker<'_> {
         for (&cell, accesses) in &all {
             let may_have_company = |access: &&Access| {
                 let by = access.by;
-                self[by].is_in_fork || self.outline.uses(by).forks || handler_around(self.project, by).is_some()
+                self[by].is_in_fork || self.outline.uses(by).forks || self.project.handler_around(by).is_some()
             };
             let accesses: Vec<_> = accesses.iter().filter(may_have_company).collect();
             let writes: Vec<_> = accesses.iter().filter(|access| access.how != Use::Read).collect();
@@ -55,7 +55,7 @@ impl Walker<'_> {
                 }
                 let clash = self.and(access.guard, clash);
                 // An addition reads what it adds to.
-                for writes in [access.how != Use::Read, access.how != Use::Read && access.how != Use::Grow] {
+                for writes in [access.how != Use::Read, matches!(access.how, Use::Set(_) | Use::Write)] {
                     let known = candidates.entry(Contested { cell, by: access.by, writes }).or_default();
                     *known = self.out.circuit.or(*known, clash);
                 }
@@ -79,33 +79,20 @@ impl Walker<'_> {
     /// Where a handler that tells its events apart may get two of them in either order.
     fn clashes_with_itself(&mut self, cell: Cell, access: &Access, all: &BTreeMap<Cell, Vec<Access>>) -> Lit {
         let project = self.project;
-        let mut clash = Lit::FALSE;
+        let by = access.by;
         // A stand-in does the same for every event.
-        if project[access.by].is_task()
-            && !self.outline.uses(access.by).is_simulated
-            && self.base.outcome(project, access.by).is_none()
-        {
-            return clash;
+        if matches!(cell, Cell::Event(_)) || self.is_bare_stand_in(by) {
+            return Lit::FALSE;
         }
-        for handler in project.ancestry(access.by).filter(|&outer| project[outer].is_handler()) {
+        let mut clash = Lit::FALSE;
+        for handler in project.ancestry(by).filter(|&outer| project[outer].is_handler()) {
             let Some(owner) = project[handler].parent else { continue };
             let forks = self[owner].forks_inside;
-            if forks == Lit::FALSE || matches!(cell, Cell::Event(_)) || !self.is_written_inside(cell, handler) {
-                continue;
-            }
-            if self.tells_events_apart(owner, handler, all) {
-                let mut by_raiser = BTreeMap::new();
-                for index in 0..self[handler].firings.len() {
-                    let firing = &self[handler].firings[index];
-                    let when = firing.when;
-                    let known = by_raiser.entry(firing.raiser).or_default();
-                    *known = self.out.circuit.or(*known, when);
-                }
-                let twice = by_raiser.iter().filter(|&(&raiser, _)| self.outline.uses(raiser).forks);
-                let firings: Vec<_> = by_raiser.values().chain(twice.map(|(_, when)| when)).copied().collect();
-                let has_two = self.circuit().at_least(2, &firings);
-                let here = self.and(forks, has_two);
-                clash = self.or(clash, here);
+            if forks != Lit::FALSE
+                && self.is_written_inside(cell, handler)
+                && self.tells_events_apart(owner, handler, all)
+            {
+                clash = self.or(clash, forks);
             }
         }
         clash
@@ -120,37 +107,28 @@ impl Walker<'_> {
             holds && project.contains(owner, access.by) && !project.contains(handler, access.by)
         };
         let is_telling = |cell| match cell {
-            Cell::Event(_) => true,
             Cell::Variable(_) => all.get(&cell).is_some_and(|accesses| accesses.iter().any(may_hold_lock)),
-            Cell::Outside(_)
-            | Cell::AnyOutside
-            | Cell::Objects
-            | Cell::Files
-            | Cell::Databases
-            | Cell::Connections
-            | Cell::Machine => false,
+            _ => matches!(cell, Cell::Event(_)),
         };
-        self.is_set(handler, precedent_document::keys::handler::PROPAGATE.name)
-            || inside(project, handler)
-                .map(|node| self.outline.uses(node))
-                .any(|uses| uses.all_reads().chain(uses.all_writes()).any(is_telling))
+        let mut uses = project.subtree(handler).map(|node| self.outline.uses(node));
+        self.is_set(handler, PROPAGATE.name) || uses.any(|it| it.all_reads().chain(it.all_writes()).any(is_telling))
     }
 
     /// Ties each read of a variable whose uses are not in order to the last write before it.
     pub(super) fn resolve_reads(&mut self) {
         for (cell, accesses) in std::mem::take(&mut self.memory.accesses) {
             let Cell::Variable(id) = cell else { continue };
-            let (reads, writes) = split(&accesses);
-            let Some(writes) = writes.filter(|_| !reads.is_empty()) else { continue };
-            let is_in_handler = |access: &Access| handler_around(self.project, access.by).is_some();
-            if reads.len() + writes.len() > MAX_RESOLVED || writes.iter().any(|(access, _)| is_in_handler(access)) {
+            let (reads, writes): (Vec<_>, Vec<_>) = accesses.iter().partition(|access| access.reads);
+            let reads: Vec<_> = reads.into_iter().filter_map(Access::with_value).collect();
+            // The walk has the values of writes that happen once, and so not of those in loops and handlers.
+            let writes: Option<Vec<_>> = writes.into_iter().map(Access::with_value).collect();
+            let Some(writes) = writes.filter(|it| !reads.is_empty() && reads.len() + it.len() <= MAX_RESOLVED) else {
                 continue;
-            }
+            };
             let uses: Vec<_> = reads.iter().chain(&writes).map(|&(access, _)| access).collect();
             let before = self.order_of(&uses);
             let precedes = |a: &Access, b: &Access| before.get(&(a.moment, b.moment)).copied().unwrap_or_default();
-            let origin = self.given_origin();
-            let start = self.starting_value(id, origin);
+            let start = self.starting_value(id, self.given_origin());
             for &(read, seen) in &reads {
                 let mut sees_start = read.guard;
                 for &(write, written) in &writes {
@@ -193,23 +171,4 @@ impl Walker<'_> {
         }
         before
     }
-}
-
-type Valued<'a> = Vec<(&'a Access, &'a Sym)>;
-
-/// The reads that need a write, and the writes if all are exact.
-fn split(accesses: &[Access]) -> (Valued<'_>, Option<Valued<'_>>) {
-    let mut reads = Vec::new();
-    let mut writes = Some(Vec::new());
-    for (index, access) in accesses.iter().enumerate() {
-        // An addition is recorded twice: first as it reads, and then as it writes.
-        let reads_to_add =
-            access.how == Use::Grow && accesses.get(index + 1).is_some_and(|it| it.moment == access.moment);
-        match (&access.value, &mut writes) {
-            (value, _) if access.how == Use::Read || reads_to_add => reads.extend(value.iter().map(|it| (access, it))),
-            (Some(value), Some(writes)) => writes.push((access, value)),
-            (None, _) | (_, None) => writes = None,
-        }
-    }
-    (reads, writes)
 }

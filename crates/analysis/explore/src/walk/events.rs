@@ -7,8 +7,8 @@ use precedent_expr::Value;
 
 use super::Walker;
 use crate::Goal;
-use crate::logic::{Lit, Origin};
-use crate::outline::{Cell, inside};
+use crate::logic::Lit;
+use crate::outline::Cell;
 
 /// How many errors are counted one by one.
 const MAX_COUNTED: u32 = 32;
@@ -40,18 +40,10 @@ enum Amount {
     Many,
 }
 
-/// The events from one place that reach a handler.
-pub(super) struct Firing {
-    pub when: Lit,
-    source: NodeId,
-    /// The executable that waits for the handler.
-    pub raiser: NodeId,
-}
-
 impl Walker<'_> {
-    /// Raises an event where the condition holds.
+    /// Raises an event that is not counted, where the condition holds.
     pub(super) fn raise(&mut self, source: NodeId, kind: EventKind, condition: Lit) {
-        if self.memory.handled.has(kind) {
+        if self.own.handled.contains(&kind) {
             self.climb(source, kind, condition, Amount::Uncounted);
         }
     }
@@ -59,11 +51,6 @@ impl Walker<'_> {
     /// Raises an error where the condition holds, or with `may_be_many` any number from one up.
     pub(super) fn raise_errors(&mut self, source: NodeId, condition: Lit, may_be_many: bool) {
         self.climb(source, EventKind::OnError, condition, if may_be_many { Amount::Many } else { Amount::One });
-    }
-
-    /// Raises an error that comes out of a handler of a child package, and so is no longer counted.
-    pub(super) fn raise_uncounted_error(&mut self, source: NodeId, condition: Lit) {
-        self.climb(source, EventKind::OnError, condition, Amount::Uncounted);
     }
 
     /// The levels on an event's way up through the package, each with whether an error counts there.
@@ -91,8 +78,7 @@ impl Walker<'_> {
             let is_off = self.is_switched_off(level, handler);
             let fires = self.and(arrives, !is_off);
             if fires != Lit::FALSE {
-                let raiser = self.at;
-                self[handler].firings.push(Firing { when: fires, source, raiser });
+                self[handler].firings.push((fires, source));
                 heard = self.or(heard, fires);
                 let propagates = self.propagates(handler);
                 let stops = self.and(fires, !propagates);
@@ -128,18 +114,17 @@ impl Walker<'_> {
     fn count_error(&mut self, level: NodeId, condition: Lit, may_be_many: bool) {
         let enough = self[level].properties.maximum.map(errors_to_fail);
         let most = enough.flatten().unwrap_or(1).min(MAX_COUNTED);
-        let mut count = std::mem::take(&mut self[level].errors);
+        let count = &mut self.states[level.index() - self.package.index()].errors;
         count.sources += 1;
         self.out.circuit.count(&mut count.exceeds, condition, most as usize);
-        self[level].errors = count;
         if may_be_many && most > 1 {
-            self.may_reach_maximum(level, condition, self.hidden_origin);
+            self.may_reach_maximum(level, condition);
         }
     }
 
     /// Lets errors that are not walked bring a count to its maximum, where the condition holds.
-    pub(super) fn may_reach_maximum(&mut self, level: NodeId, condition: Lit, origin: Origin) {
-        let reaches = self.maybe(condition, origin, false);
+    pub(super) fn may_reach_maximum(&mut self, level: NodeId, condition: Lit) {
+        let reaches = self.maybe(condition, self.hidden_origin, false);
         self[level].errors.reached_otherwise = self.or(self[level].errors.reached_otherwise, reaches);
     }
 
@@ -171,7 +156,7 @@ impl Walker<'_> {
         handlers.sort_by_key(|&(kind, _)| kind == EventKind::OnVariableValueChanged);
         for (_, handler) in handlers {
             let fires = self.where_fired(handler);
-            let abandoned = self.is_handler_abandoned(handler);
+            let abandoned = self.sees_stop(handler, false);
             let starts = self.and(fires, !abandoned);
             self.when(starts, |walker| walker.as_any_firing(owner, handler, |walker| _ = walker.run(handler)));
         }
@@ -179,18 +164,17 @@ impl Walker<'_> {
 
     /// Where the handler fires. If it reads `SourceName`, that is then the name of the source.
     fn where_fired(&mut self, handler: NodeId) -> Lit {
-        let firings: Vec<_> = self[handler].firings.iter().map(|firing| (firing.when, firing.source)).collect();
+        let firings = std::mem::take(&mut self[handler].firings);
         let is_source_name = |binding: &Binding| matches!(binding, Binding::System(holder, system) if *holder == handler && system.name == "SourceName");
-        let mut constraints = inside(self.project, handler).flat_map(|node| &self.project[node].constraints);
+        let mut constraints = self.project.subtree(handler).flat_map(|node| &self.project[node].constraints);
         let branches_on_source =
             constraints.any(|&id| self.plan.condition(id).is_some_and(|it| it.bindings.iter().any(is_source_name)));
         let mut fires = Lit::FALSE;
         for &(mut when, source) in &firings {
-            let node = &self.project[source];
             let is_named = !self.is_set(source, keys::executable::NAME.name) && !self.may_call(source);
             if branches_on_source && is_named && firings.len() <= MAX_SOURCES && self.base.system.is_empty() {
                 let name = self.system_value(handler, "SourceName");
-                let is_source = self.may_be_same(&name, &Value::from(node.name.clone()).into());
+                let is_source = self.may_be_same(&name, &Value::from(self.project[source].name.clone()).into());
                 when = self.and(when, is_source);
             }
             fires = self.or(fires, when);

@@ -4,59 +4,51 @@ use precedent_document::{ConstraintId, EventKind, NodeId, NodeKind, NodeResult, 
 use precedent_engine::rules::{constraint_holds, constraints_needed, result_matches, result_of};
 
 use super::Walker;
+use super::halts::OPENING;
+use super::order::Pass;
 use crate::Goal;
 use crate::logic::{Lit, Origin};
-use crate::outline::{in_order, inside, may_fork};
+use crate::outline::{Cell, in_order, may_fork};
 
 /// The results that an executable can have, each with where it has it.
 type Results = Vec<(NodeResult, Lit)>;
 
 /// How the part of an executable before its result comes out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Body {
     /// Where an error of its own fails it.
     pub failed: Lit,
-    /// Where it comes to an end. A loop may not, and the pass that is walked may not be its last.
-    pub ends: Lit,
-}
-
-impl Default for Body {
-    fn default() -> Self {
-        Self { failed: Lit::FALSE, ends: Lit::TRUE }
-    }
+    /// Where it does not come to an end. A loop may not, and the pass that is walked may not be its last.
+    pub goes_on: Lit,
 }
 
 impl Walker<'_> {
     pub(super) fn walk_package(&mut self, is_invalid: bool) {
         let package = self.package;
+        self.out.ordinary = self.guess(Origin::INPUT, true);
         self.prepare_timing();
         self.read_disable(package);
         let (disabled, _) = self[package].disable;
         self.meet(Goal::Starts(package), !disabled);
         if is_invalid {
-            self.out.order.push(package);
-            return;
+            return self.out.order.push(package);
         }
         // Each executable's own guess says whether it is valid as it starts.
         let may_be_invalid = self.base.command_line.is_some()
-            || inside(self.project, package).any(|node| self.may_fail_validation(node))
+            || self.project.subtree(package).any(|node| self.may_fail_validation(node))
             || self.project[package].as_package().is_some_and(|it| !it.checkpoint_file_name.is_empty());
         let origin = self.origin_of_validation();
         let invalid = self.maybe(may_be_invalid.into(), origin, false);
         self.meet(Goal::Validates(package), !invalid);
         let starts = self.and(!disabled, !invalid);
-        let (results, ends) = self.when(starts, |walker| Some(walker.run(package))).unwrap_or((Vec::new(), Lit::TRUE));
-        self.out.ends = self.or(!starts, ends);
-        self.note_package_result(starts, invalid, &results);
-    }
-
-    fn note_package_result(&mut self, starts: Lit, invalid: Lit, results: &Results) {
-        let succeeds = self.where_result(results, |result| result == NodeResult::Success);
-        for task in inside(self.project, self.package) {
-            let unreported = self.and(self.out.goal(Goal::Fails(task)), succeeds);
-            self.meet(Goal::FailsUnreported(task), unreported);
+        let (results, _) = self.when(starts, |walker| walker.run(package));
+        let succeeds = self.where_result(&results, |result| result == NodeResult::Success);
+        self.meet(Goal::Fails(package), self[package].has_failed_task);
+        for node in self.project.subtree(package) {
+            let unreported = self.and(self.out.goal(Goal::Fails(node)), succeeds);
+            self.meet(Goal::FailsUnreported(node), unreported);
         }
-        let fails = self.where_result(results, |result| result == NodeResult::Failure);
+        let fails = self.where_result(&results, |result| result == NodeResult::Failure);
         let has_error = self[self.package].errors.any();
         let endings = [starts, invalid, self.and(starts, fails), has_error];
         self.out.ending_differs = self.circuit().differs(endings).0;
@@ -70,11 +62,11 @@ impl Walker<'_> {
         self.circuit().any(results.iter().filter(|&&(result, _)| is_wanted(result)).map(|&(_, when)| when))
     }
 
-    /// Walks an executable that starts, and then its handlers. Returns its results, and where it ends.
+    /// Walks an executable that starts, and then its handlers. Returns its results, and where it does not end.
     pub(super) fn run(&mut self, node: NodeId) -> (Results, Lit) {
         if self.is_full() {
             self.give_up_proving(node, "it is too large to follow");
-            return (vec![(NodeResult::Success, Lit::TRUE)], Lit::TRUE);
+            return (vec![(NodeResult::Success, Lit::TRUE)], Lit::FALSE);
         }
         self.at = node;
         self[node].started = self.guard;
@@ -83,24 +75,19 @@ impl Walker<'_> {
         self.meet(Goal::Starts(node), Lit::TRUE);
         self.prepare_handlers(node);
         // The events that close a run have the same source, and the handlers do not tell them apart.
-        self.raise(node, EventKind::OnExecStatusChanged, Lit::TRUE);
-        self.raise(node, EventKind::OnPreExecute, Lit::TRUE);
-        let is_task = self.project[node].is_task();
-        if is_task {
-            self.raise(node, EventKind::OnPreValidate, Lit::TRUE);
-            self.raise(node, EventKind::OnPostValidate, Lit::TRUE);
-        }
+        let opening = if self.project[node].is_task() { &OPENING[..] } else { &OPENING[..2] };
+        opening.iter().for_each(|&kind| self.raise(node, kind, Lit::TRUE));
         let invalid = self.apply_properties(node);
         self.raise_errors(node, invalid, true);
         let body = self.when(!invalid, |walker| match walker.project[node].kind {
-            NodeKind::Task(_) => Body { failed: walker.end_somehow(node), ends: Lit::TRUE },
+            NodeKind::Task(_) => Body { failed: walker.end_somehow(node), goes_on: Lit::FALSE },
             NodeKind::ForLoop(_) | NodeKind::ForeachLoop(_) => walker.run_loop(node),
             NodeKind::Package(_) | NodeKind::Handler(_) | NodeKind::Sequence => {
-                Body { failed: Lit::FALSE, ends: walker.pass(node) }
+                Body { failed: Lit::FALSE, goes_on: walker.pass(node) }
             }
         });
         self.at = node;
-        let body = Body { failed: self.or(invalid, body.failed), ends: self.or(invalid, body.ends) };
+        let body = Body { failed: self.or(invalid, body.failed), goes_on: self.and(!invalid, body.goes_on) };
         let results = self.conclude(node, body);
         self.walk_handlers(node);
         self.at = node;
@@ -109,7 +96,7 @@ impl Walker<'_> {
             self[parent].forks_inside = self.or(self[parent].forks_inside, forks);
             self[parent].has_failed_task = self.or(self[parent].has_failed_task, self[node].has_failed_task);
         }
-        (results, body.ends)
+        (results, body.goes_on)
     }
 
     /// Where the body does not end, the results say whether what has happened so far is enough to fail it.
@@ -125,7 +112,7 @@ impl Walker<'_> {
             }
         }
         let fails = self.where_result(&results, |result| result == NodeResult::Failure);
-        self.when(body.ends, |walker| {
+        self.when(!body.goes_on, |walker| {
             // A halt may come only with the events that close the run, and so after these.
             let is_halted_early =
                 if walker.handler_may_halt(node) { walker.maybe(halted, walker.hidden_origin, true) } else { halted };
@@ -133,15 +120,14 @@ impl Walker<'_> {
             walker.raise(node, EventKind::OnWarning, by_count);
             if walker.project[node].is_task() {
                 let is_late = walker.circuit().all([halted, !is_halted_early, !body.failed, !reached]);
-                let fails_early = walker.maybe(is_late, walker.hidden_origin, true);
-                let fails_early = walker.circuit().choose(is_late, fails_early, Lit::TRUE);
-                let fails_early = walker.and(fails, fails_early);
+                let fails_late = walker.maybe(is_late, walker.hidden_origin, false);
+                let fails_early = walker.and(fails, !fails_late);
                 walker.raise(node, EventKind::OnTaskFailed, fails_early);
                 walker.meet(Goal::Fails(node), fails);
                 let here = walker.and(walker.guard, fails);
                 walker[node].has_failed_task = walker.or(walker[node].has_failed_task, here);
             }
-            if walker.own.settings.uses.events.has(EventKind::OnWarning) {
+            if walker.own.settings.uses.events.contains(&EventKind::OnWarning) {
                 let is_not_restartable = walker.maybe(fails, walker.hidden_origin, true);
                 walker.raise(node, EventKind::OnWarning, is_not_restartable);
             }
@@ -157,19 +143,19 @@ impl Walker<'_> {
             return Lit::FALSE;
         }
         let origin = self.hidden_origin;
-        self.write_unseen(self.outline.uses(node).other_writes.get(&crate::outline::Cell::Databases).copied(), origin);
+        self.write_unseen(self.outline.uses(node).other_writes.get(&Cell::Databases).copied(), origin);
         let hides_failures = |inner: NodeId| {
             let inner = &self.project[inner];
             !inner.handlers.is_empty()
                 || [TaskType::ForLoop, TaskType::ForeachLoop, TaskType::ExecutePackage].iter().any(|&ty| inner.is(ty))
         };
-        let is_hidden = inside(self.project, node).any(hides_failures);
+        let is_hidden = self.project.subtree(node).any(hides_failures);
         let seen = self.maybe(self[node].has_failed_task, origin, true);
         let unseen = self.maybe(is_hidden.into(), origin, false);
         self.or(seen, unseen)
     }
 
-    /// Walks one pass through a container's children. Returns where it ends.
+    /// Walks one pass through a container's children. Returns where it does not end.
     pub(super) fn pass(&mut self, container: NodeId) -> Lit {
         let project = self.project;
         let children = in_order(project, container);
@@ -180,37 +166,37 @@ impl Walker<'_> {
             self[child].position = position;
             self[child].is_in_fork = has_fork || self[container].is_in_fork;
         }
-        self[container].pass.open(children.clone(), has_fork);
+        self[container].pass = Pass::new(children.clone(), has_fork);
         self.prepare_halts(container);
-        let mut ends = Lit::TRUE;
+        let mut goes_on = Lit::FALSE;
         for child in children {
             let holding: Vec<_> = project[child].incoming.iter().map(|&id| self.out.goal(Goal::Holds(id))).collect();
             let ready = self.circuit().at_least(constraints_needed(&project[child]), &holding);
-            let is_stuck = self.holds_when(ready, |walker| !walker.take_turn(container, child));
-            ends = self.and(ends, !is_stuck);
+            let is_stuck = self.holds_when(ready, |walker| walker.take_turn(container, child));
+            goes_on = self.or(goes_on, is_stuck);
         }
         self.note_forks(container);
         self.at = container;
-        ends
+        goes_on
     }
 
-    /// Walks a child that has become ready, and the constraints that leave it. Returns where it ends.
+    /// Walks a child that has become ready, and the constraints that leave it. Returns where it does not end.
     fn take_turn(&mut self, container: NodeId, child: NodeId) -> Lit {
         self.meet(Goal::Ready(child), Lit::TRUE);
         let abandoned = self.is_abandoned(container, child);
         let (disabled, _) = self[child].disable;
         let starts = self.and(!abandoned, !disabled);
-        let (results, ends) = self.when(starts, |walker| Some(walker.run(child))).unwrap_or((Vec::new(), Lit::TRUE));
-        let ends = self.or(!starts, ends);
+        let (results, goes_on) = self.when(starts, |walker| walker.run(child));
+        let goes_on = self.and(starts, goes_on);
         let mut results: Results = results.into_iter().map(|(it, when)| (it, self.and(!disabled, when))).collect();
         results.push((NodeResult::Disabled, disabled));
         results.retain(|&(_, when)| when != Lit::FALSE);
         self.at = child;
-        let is_tested = self.and(!abandoned, ends);
+        let is_tested = self.and(!abandoned, !goes_on);
         self.when(is_tested, |walker| {
             walker.project[child].outgoing.iter().for_each(|&id| walker.test_constraint(id, &results));
         });
-        ends
+        goes_on
     }
 
     fn test_constraint(&mut self, id: ConstraintId, results: &Results) {
@@ -227,8 +213,8 @@ impl Walker<'_> {
         self.raise_errors(constraint.parent, fault, true);
         if project[constraint.from].outgoing.iter().any(|&other| project[project[other].to].incoming.len() > 1) {
             let here = self.and(self.guard, fault);
-            let pass = &self[constraint.parent].pass;
-            self[constraint.parent].pass.faults_before_join = self.or(pass.faults_before_join, here);
+            self[constraint.parent].pass.faults_before_join =
+                self.or(self[constraint.parent].pass.faults_before_join, here);
         }
     }
 

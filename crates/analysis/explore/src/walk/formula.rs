@@ -9,9 +9,9 @@ use precedent_engine::{Binding, Formula, id_of};
 use precedent_expr::{Context, DataType, Locale, Value, VariableType};
 
 use super::Walker;
-use super::inputs::{InputKey, is_of_machine};
 use super::memory::Use;
 use super::value::{Case, Sym};
+use crate::change::InputKey;
 use crate::logic::{Lit, Origin};
 use crate::outline::{Cell, only_grows};
 
@@ -31,23 +31,23 @@ impl Walker<'_> {
 
     /// Evaluates a condition. Returns where it is true, and where it has a fault.
     pub(super) fn test(&mut self, scope: NodeId, formula: &Formula) -> (Lit, Lit) {
-        let value = self.evaluate(scope, formula, DataType::Bool);
+        let value = self.evaluate(scope, formula, Some(DataType::Bool), &Use::Read);
         let fault = value.is_not_boolean(self.circuit());
         (value.is_true(), self.unless_due_to_stand_in(fault))
     }
 
-    /// Evaluates an expression whose result, if its type is not known, is taken to be `wanted`.
-    pub(super) fn evaluate(&mut self, scope: NodeId, formula: &Formula, wanted: DataType) -> Sym {
+    /// Evaluates an expression whose result, if its type is not known, is taken to be of type `ty`.
+    pub(super) fn evaluate(&mut self, scope: NodeId, formula: &Formula, ty: Option<DataType>, how: &Use) -> Sym {
         self.memory.moment += 1;
         self.origin = Origin::INPUT;
-        self.evaluate_with(scope, formula, Some(wanted), &Use::Read, &mut Derived::new())
+        self.value_of(scope, formula, ty, how, &mut Derived::new())
     }
 
-    fn evaluate_with(
+    fn value_of(
         &mut self,
         scope: NodeId,
         formula: &Formula,
-        wanted: Option<DataType>,
+        ty: Option<DataType>,
         how: &Use,
         derived: &mut Derived,
     ) -> Sym {
@@ -59,14 +59,9 @@ impl Walker<'_> {
             let is_read = expression.reads(index);
             inputs.push(if is_read { self.read_binding(binding, how, derived) } else { Case::Opaque.into() });
         }
-        match &formula.checked {
-            Some(Ok(program)) if !self.is_full() => self.compute(scope, formula, program, &inputs),
-            _ => self.any_result(wanted),
+        if let (Some(Ok(program)), false) = (&formula.checked, self.is_full()) {
+            return self.compute(scope, formula, program, &inputs);
         }
-    }
-
-    /// Any value of the type, or a fault.
-    fn any_result(&mut self, ty: Option<DataType>) -> Sym {
         let value = ty.map_or(Case::Opaque.into(), |ty| self.unknown(ty, self.origin, None));
         let fails = self.guess(self.origin, false);
         Sym::choose(self.circuit(), fails, Case::Error.into(), value)
@@ -102,7 +97,7 @@ impl Walker<'_> {
         let scope = self.project[id].owner.unwrap_or(self.package);
         let ty = self.plan.type_of(id);
         self.depth += 1;
-        let mut value = self.evaluate_with(scope, formula, ty.and_then(VariableType::data_type), &Use::Read, derived);
+        let mut value = self.value_of(scope, formula, ty.and_then(VariableType::data_type), &Use::Read, derived);
         self.depth -= 1;
         if let Some(ty) = ty {
             let default_for_null = |(case, when): (Case, Lit)| match case.known() {
@@ -138,16 +133,20 @@ impl Walker<'_> {
         if self.project.imported { self.maybe(fault, self.origin, true) } else { fault }
     }
 
+    /// The variable, if what is written to it is what is then read from it.
+    pub(super) fn plain_variable(&self, binding: Binding) -> Option<VariableId> {
+        let Binding::Variable(id) = binding else { return None };
+        let variable = &self.project[id];
+        (self.plan[id].formula.is_none() && !variable.read_only && !variable.is_parameter()).then_some(id)
+    }
+
     /// Carries out `@Name = value`, which uses those cells. Returns where that is an error.
     pub(super) fn execute(&mut self, node: NodeId, formula: &Formula, written: Option<Cell>) -> Lit {
         if self.is_faulty(formula) {
             return Lit::TRUE;
         }
-        let target = formula.target().map(|target| formula.bindings[target]);
-        let is_plain = |id: VariableId| self.plan[id].formula.is_none() && !self.project[id].read_only;
-        let id = match target {
-            Some(Binding::Variable(id)) if is_plain(id) && !self.project[id].is_parameter() => id,
-            _ => return self.execute_unseen(node, written),
+        let Some(id) = formula.target().and_then(|target| self.plain_variable(formula.bindings[target])) else {
+            return self.execute_unseen(node, written);
         };
         let ty = self.project[id].value.variable_type();
         let is_integer = ty.data_type().is_some_and(DataType::is_integer);
@@ -161,10 +160,7 @@ impl Walker<'_> {
         if !self.steering.contains(&id) && !is_constant {
             return self.execute_unseen(node, written);
         }
-        self.memory.moment += 1;
-        self.origin = Origin::INPUT;
-        let how = if grows { Use::Grow } else { Use::Read };
-        let value = self.evaluate_with(node, formula, ty.data_type(), &how, &mut Derived::new());
+        let value = self.evaluate(node, formula, ty.data_type(), if grows { &Use::Grow } else { &Use::Read });
         let value = self.cast(node, &value, ty);
         let fault = value.is(&Case::Error);
         let value = value.unless_error(self.circuit());
@@ -183,14 +179,11 @@ impl Walker<'_> {
     }
 
     pub(super) fn system_value(&mut self, holder: NodeId, name: &'static str) -> Sym {
-        if is_of_machine(name) {
-            return self.input(InputKey::System(name));
+        if let Some(key) = InputKey::of_machine(name) {
+            return self.input(key);
         }
         let node = &self.project[holder];
-        let known: Option<Value> = match name {
-            _ if self.base.system_value(self.package, name).is_some() => {
-                self.base.system_value(self.package, name).cloned()
-            }
+        let written: Option<Value> = match name {
             "PackageName" | "TaskName" if !self.is_set(holder, keys::executable::NAME.name) => {
                 Some(node.name.clone().into())
             }
@@ -198,6 +191,7 @@ impl Walker<'_> {
             _ => None,
         };
         let key = format!("{holder:?} {name}");
+        let known = self.base.system_value(self.package, name).cloned().or(written);
         if let Some(known) = known.map(Sym::from).or_else(|| self.applied.get(&key).cloned()) {
             return known;
         }

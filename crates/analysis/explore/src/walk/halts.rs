@@ -2,6 +2,8 @@
 //!
 //! A halt is sure for what follows the executable that caused it. What runs beside that executable may see it or not.
 
+use std::collections::BTreeSet;
+
 use precedent_document::keys::{executable, package};
 use precedent_document::{EventKind, NodeId};
 use precedent_engine::rules::constraints_needed;
@@ -9,10 +11,10 @@ use precedent_engine::rules::constraints_needed;
 use super::Walker;
 use crate::Goal;
 use crate::logic::{Lit, Origin};
-use crate::outline::{handler_around, inside, may_fork};
+use crate::outline::may_fork;
 
-/// The events whose handlers make an executable wait before its children or its work.
-const OPENING: [EventKind; 4] =
+/// The events that a task raises as it starts. A container raises the first two.
+pub(super) const OPENING: [EventKind; 4] =
     [EventKind::OnExecStatusChanged, EventKind::OnPreExecute, EventKind::OnPreValidate, EventKind::OnPostValidate];
 
 /// The halts that an executable causes and meets.
@@ -41,8 +43,6 @@ pub(super) struct Halting {
     may_stop: bool,
     /// A handler may stop or cancel it.
     handler_may_stop: bool,
-    /// Some container may have two children under way, or some child package.
-    forks: bool,
     /// May hold only where the package is stopped at some time.
     is_ever_stopped: Lit,
     /// The most tasks that run at once, if that is known.
@@ -61,19 +61,30 @@ impl Walker<'_> {
             || self.is_set(node, executable::FAIL_PARENT_ON_FAILURE.name)
     }
 
+    /// Whether anything can halt the executable or something inside it.
+    pub(super) fn may_be_halted(&self, node: NodeId) -> bool {
+        let mut inner = self.project.subtree(node).skip(1);
+        self.halting.may_stop || self.halting.handler_may_stop || inner.any(|inner| self.may_fail_parent(inner))
+    }
+
     /// Whether a handler can fail the executable, or stop the package while it runs.
     pub(super) fn handler_may_halt(&self, node: NodeId) -> bool {
         self.project[node].handlers.iter().any(|&(_, handler)| self.may_fail_parent(handler))
             || !self.project[node].is_task() && self.halting.handler_may_stop
     }
 
+    /// The kinds of event for which the package, or a caller of it, may have a handler.
+    fn heard(&self) -> &BTreeSet<EventKind> {
+        if self.own.is_called { &self.outline.handled } else { &self.own.handled }
+    }
+
     /// Works out what can halt, and how timing can bear on what the walk does not keep apart.
     pub(super) fn prepare_timing(&mut self) {
         let project = self.project;
-        let nodes = inside(project, self.package);
-        let in_handler = |node| handler_around(project, node).is_some();
-        let may_cancel =
-            self.outline.handled.has(EventKind::OnQueryCancel) && self.own.summary.events.has(EventKind::OnQueryCancel);
+        let nodes = project.subtree(self.package);
+        let in_handler = |node| project.handler_around(node).is_some();
+        let may_cancel = self.outline.handled.contains(&EventKind::OnQueryCancel)
+            && self.own.summary.events.contains(&EventKind::OnQueryCancel);
         let written = project[self.package].as_package().map_or(-1, |it| it.max_concurrent_executables);
         let permits = usize::try_from(written).unwrap_or(self.base.processors as usize + 2);
         let permits = (!self.is_set(self.package, package::MAX_CONCURRENT_EXECUTABLES.name)).then_some(permits);
@@ -81,7 +92,6 @@ impl Walker<'_> {
         self.halting = Halting {
             may_stop: stoppers.clone().any(|node| !in_handler(node)),
             handler_may_stop: may_cancel || stoppers.any(in_handler),
-            forks: self.own.summary.forks,
             is_ever_stopped: Lit::FALSE,
             permits,
             never_queues: permits.is_some_and(|permits| self.width(self.package) <= permits),
@@ -89,12 +99,10 @@ impl Walker<'_> {
         let calls = nodes.clone().flat_map(|node| self.outline.uses(node).callees(project));
         let has_timed_child = calls.filter_map(|child| self.timing.get(child)).any(|timing| timing.inside);
         let is_given_timing = self.given_origin() != Origin::INPUT;
-        let has_handlers =
-            if self.own.is_called { self.outline.handled } else { self.memory.handled } != Default::default();
-        if permits == Some(1) && !has_handlers && !has_timed_child && !is_given_timing {
+        if permits == Some(1) && self.heard().is_empty() && !has_timed_child && !is_given_timing {
             self.order_origin = Origin::INPUT;
         }
-        let may_race = self.halting.forks && self.order_origin == Origin::TIMING;
+        let may_race = self.own.summary.forks && self.order_origin == Origin::TIMING;
         let halts_unseen = self.halting.handler_may_stop || nodes.clone().any(|node| self.may_fail_parent(node));
         let has_conflict = !self.known.contested.is_empty();
         self.hidden_origin =
@@ -130,10 +138,9 @@ impl Walker<'_> {
         let project = self.project;
         let children = &project[container].children;
         self[container].halts.has_failing_child = children.iter().any(|&child| self.may_fail_parent(child));
-        let handled = if self.own.is_called { self.outline.handled } else { self.memory.handled };
-        let is_prompt = container == self.package || !OPENING.iter().any(|&kind| handled.has(kind));
+        let is_prompt = container == self.package || !OPENING.iter().any(|kind| self.heard().contains(kind));
         let opens_package = self[container].halts.opens_package && is_prompt && self.repeats == 0;
-        let in_handler = handler_around(project, container).is_some();
+        let in_handler = project.handler_around(container).is_some();
         let free_permits = if self[container].is_in_fork { 0 } else { self.halting.permits.unwrap_or(0) };
         let mut tasks = 0;
         for &root in children.iter().filter(|&&child| project[child].incoming.is_empty()) {
@@ -152,7 +159,7 @@ impl Walker<'_> {
     }
 
     /// Where something that is not ordered with the node has stopped the package.
-    fn sees_stop(&mut self, node: NodeId, is_first_instant: bool) -> Lit {
+    pub(super) fn sees_stop(&mut self, node: NodeId, is_first_instant: bool) -> Lit {
         if self.halting.handler_may_stop {
             return self.guess(self.hidden_origin, false);
         }
@@ -199,10 +206,6 @@ impl Walker<'_> {
         self.or(abandoned, by_handler)
     }
 
-    pub(super) fn is_handler_abandoned(&mut self, handler: NodeId) -> Lit {
-        self.sees_stop(handler, false)
-    }
-
     fn is_failed_by_handler(&mut self, node: NodeId) -> Lit {
         let may_be = self.project[node].handlers.iter().any(|&(_, handler)| self.may_fail_parent(handler));
         self.maybe(may_be.into(), self.hidden_origin, false)
@@ -222,14 +225,6 @@ impl Walker<'_> {
         self.or(by_handler, stopped)
     }
 
-    /// The origin of whether a halt cuts short the passes of a loop.
-    pub(super) fn halting_origin(&self, node: NodeId) -> Origin {
-        let may_halt = self.halting.may_stop
-            || self.halting.handler_may_stop
-            || inside(self.project, node).skip(1).any(|inner| self.may_fail_parent(inner));
-        if may_halt { self.hidden_origin } else { Origin::INPUT }
-    }
-
     pub(super) fn fail_others(&mut self, node: NodeId, fails: Lit) {
         let Some(parent) = self.project[node].parent.filter(|_| !self.project[node].is_handler()) else { return };
         let fails = self.and(self.guard, fails);
@@ -246,7 +241,7 @@ impl Walker<'_> {
     pub(super) fn resolve_halts(&mut self) {
         let package = self.package;
         let mut stopped_beside = vec![Lit::FALSE; self.states.len()];
-        for node in inside(self.project, package).skip(1) {
+        for node in self.project.subtree(package).skip(1) {
             let Some(parent) = self.project[node].parent.filter(|_| self[node].is_in_fork) else { continue };
             if self.halting.may_stop && !self.project[node].is_handler() {
                 let here = self.beside(node, |state| state.halts.stops_package);

@@ -2,16 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use precedent_document::{EventKind, NodeId, VariableId};
-use precedent_engine::Plan;
+use precedent_document::{EventKind, NodeId, Project, VariableId};
 use precedent_expr::Value;
 
 use super::Walker;
 use super::conflicts::Contested;
-use super::inputs::InputKey;
 use super::value::{Case, Sym};
+use crate::change::InputKey;
 use crate::logic::{Lit, Origin};
-use crate::outline::{Cell, Events, Outline, handler_around, inside, only_grows};
+use crate::outline::{Cell, Outline, only_grows};
 
 /// What scripts and stand-ins leave in a variable with more writers than this is not followed.
 const FEW_WRITERS: usize = 6;
@@ -26,16 +25,22 @@ pub(super) enum Use {
     Write,
 }
 
-/// One use of a cell.
-#[derive(Clone)]
+/// One use of a cell. An addition makes two: it reads, and then it writes.
 pub(super) struct Access {
     pub by: NodeId,
     pub guard: Lit,
     pub how: Use,
+    pub reads: bool,
     /// Its place in the walk. The uses of one statement share it.
     pub moment: usize,
     /// The value that it reads or writes, if it is known to do so once and at that moment.
     pub value: Option<Sym>,
+}
+
+impl Access {
+    pub fn with_value(&self) -> Option<(&Self, &Sym)> {
+        Some(self).zip(self.value.as_ref())
+    }
 }
 
 #[derive(Clone)]
@@ -47,6 +52,7 @@ struct Content {
     is_mixed: bool,
 }
 
+#[derive(Default)]
 pub(super) struct Memory {
     contents: BTreeMap<Cell, Content>,
     pub accesses: BTreeMap<Cell, Vec<Access>>,
@@ -54,30 +60,17 @@ pub(super) struct Memory {
     writers: BTreeMap<Cell, Vec<NodeId>>,
     /// The cells that a handler may write, and so may change at any time.
     by_handlers: BTreeSet<Cell>,
-    /// The kinds of event for which the package has a handler.
-    pub handled: Events,
     /// Counts the statements and conditions that have been walked.
     pub moment: usize,
 }
 
 impl Memory {
-    pub fn new(plan: &Plan, outline: &Outline, package: NodeId) -> Self {
-        let project = &*plan.project;
-        let mut memory = Self {
-            contents: BTreeMap::new(),
-            accesses: BTreeMap::new(),
-            writers: BTreeMap::new(),
-            by_handlers: BTreeSet::new(),
-            handled: Events::default(),
-            moment: 0,
-        };
-        for node in inside(project, package) {
-            project[node].handlers.iter().for_each(|&(kind, _)| memory.handled.add(kind));
+    pub fn new(project: &Project, outline: &Outline, package: NodeId) -> Self {
+        let mut memory = Self::default();
+        for node in project.subtree(package) {
             for cell in outline.uses(node).all_writes() {
                 memory.writers.entry(cell).or_default().push(node);
-                if handler_around(project, node).is_some() {
-                    memory.by_handlers.insert(cell);
-                }
+                memory.by_handlers.extend(project.handler_around(node).map(|_| cell));
             }
         }
         memory
@@ -105,9 +98,7 @@ impl Walker<'_> {
             Cell::Objects | Cell::Connections | Cell::AnyOutside => self.given_origin(),
             Cell::Outside(_) => Origin::timed_if(is_given(cell) || is_given(Cell::AnyOutside)),
             Cell::Event(handler) if handler != self.package => self.hidden_origin,
-            Cell::Variable(_) | Cell::Event(_) | Cell::Files | Cell::Databases | Cell::Machine => {
-                Origin::timed_if(is_given(cell))
-            }
+            _ => Origin::timed_if(is_given(cell)),
         };
         let value = self.steering_variable(cell).map(|id| self.starting_value(id, origin));
         let content = Content { value, origin, is_mixed: false };
@@ -116,7 +107,7 @@ impl Walker<'_> {
     }
 
     fn steering_variable(&self, cell: Cell) -> Option<VariableId> {
-        if let Cell::Variable(id) = cell { self.steering.get(&id).copied() } else { None }
+        cell.variable().filter(|id| self.steering.contains(id))
     }
 
     pub(super) fn starting_value(&mut self, id: VariableId, origin: Origin) -> Sym {
@@ -124,7 +115,7 @@ impl Walker<'_> {
         let may_be_bound = self.own.is_called && self.project[id].is_parameter() && self.project[id].owner.is_some();
         let is_set_outside = may_be_bound || self.own.settings.variables.contains(&id);
         let input = self.input(key);
-        if origin == Origin::INPUT && (self.varies(key) || !is_set_outside) {
+        if origin == Origin::INPUT && (self.out.inputs.contains_key(&key) || !is_set_outside) {
             return input;
         }
         self.any_value(id, origin, &input)
@@ -142,31 +133,28 @@ impl Walker<'_> {
         self.known.contested.contains(&Contested { cell, by: self.at, writes })
     }
 
-    fn record(&mut self, cell: Cell, how: Use, value: Option<Sym>) {
+    fn record(&mut self, cell: Cell, how: Use, reads: bool, value: Option<Sym>) {
         if self.memory.is_written(cell) {
-            let access = Access { by: self.at, guard: self.guard, how, moment: self.memory.moment, value };
+            let access = Access { by: self.at, guard: self.guard, how, reads, moment: self.memory.moment, value };
             self.memory.accesses.entry(cell).or_default().push(access);
         }
     }
 
-    fn origin_of(&mut self, cell: Cell, content: &Content) -> Origin {
-        let mut origin = content.origin;
-        if content.is_mixed || self.is_contested(cell, false) {
+    /// Where timing may change what is read from the cell here.
+    pub(super) fn origin_of(&mut self, cell: Cell) -> Origin {
+        let Content { mut origin, is_mixed, .. } = self.content(cell);
+        if is_mixed || self.is_contested(cell, false) {
             origin = self.either(origin, self.order_origin);
         }
-        if self.memory.by_handlers.contains(&cell) {
-            origin = self.either(origin, self.hidden_origin);
-        }
-        origin
+        if self.memory.by_handlers.contains(&cell) { self.either(origin, self.hidden_origin) } else { origin }
     }
 
     /// Reads cells whose values are not needed. Returns where timing may have changed any of them.
     pub(super) fn read_unseen(&mut self, cells: impl IntoIterator<Item = Cell>) -> Origin {
         let mut any = Origin::INPUT;
         for cell in cells {
-            self.record(cell, Use::Read, None);
-            let content = self.content(cell);
-            let origin = self.origin_of(cell, &content);
+            self.record(cell, Use::Read, true, None);
+            let origin = self.origin_of(cell);
             any = self.either(any, origin);
         }
         any
@@ -176,7 +164,7 @@ impl Walker<'_> {
     pub(super) fn read(&mut self, id: VariableId, how: Use) -> Sym {
         let cell = Cell::Variable(id);
         let content = self.content(cell);
-        let origin = self.origin_of(cell, &content);
+        let origin = self.origin_of(cell);
         self.origin = self.either(self.origin, origin);
         let is_unordered = content.is_mixed || self.is_contested(cell, false);
         let value = match content.value {
@@ -186,8 +174,8 @@ impl Walker<'_> {
             }
             Some(value) => value,
         };
-        let is_resolved = is_unordered && handler_around(self.project, self.at).is_none();
-        self.record(cell, how, is_resolved.then(|| value.clone()));
+        let is_resolved = is_unordered && self.project.handler_around(self.at).is_none();
+        self.record(cell, how, true, is_resolved.then(|| value.clone()));
         value
     }
 
@@ -198,19 +186,15 @@ impl Walker<'_> {
         let is_changed = old.as_ref().map(|old| !self.is_same(old, &value));
         let is_summed = how == Use::Grow && !self.is_contested(cell, false);
         let is_exact = is_exact && self.repeats == 0 && !is_summed && old.is_some();
-        self.record(cell, how, is_exact.then(|| value.clone()));
-        let merged = old.map(|old| {
-            let guard = self.guard;
-            let merged = Sym::choose(self.circuit(), guard, value, old);
-            self.compact(merged)
-        });
+        self.record(cell, how, false, is_exact.then(|| value.clone()));
+        let merged = old.map(|old| self.merge(self.guard, value, old));
         self.store(cell, merged, self.origin, is_changed);
     }
 
     /// Lets work that the walk cannot see through write each cell, or leave it.
     pub(super) fn write_unseen(&mut self, cells: impl IntoIterator<Item = Cell>, origin: Origin) {
         for cell in cells {
-            self.record(cell, Use::Write, None);
+            self.record(cell, Use::Write, false, None);
             let Content { value: old, origin: old_origin, .. } = self.content(cell);
             let value = self.steering_variable(cell).zip(old).map(|(id, old)| {
                 if self.memory.has_many_writers(cell) {
@@ -220,9 +204,7 @@ impl Walker<'_> {
                     return self.unknown_variable(self.project[id].value.variable_type(), origin, None);
                 }
                 let new = self.any_value(id, origin, &old);
-                let guard = self.guard;
-                let merged = Sym::choose(self.circuit(), guard, new, old);
-                self.compact(merged)
+                self.merge(self.guard, new, old)
             });
             self.store(cell, value, origin, None);
         }
@@ -231,9 +213,8 @@ impl Walker<'_> {
     /// Adds a constant to a variable whose value steers nothing.
     pub(super) fn grow_unseen(&mut self, id: VariableId) {
         let cell = Cell::Variable(id);
-        self.record(cell, Use::Grow, None);
-        let content = self.content(cell);
-        let origin = self.origin_of(cell, &content);
+        self.record(cell, Use::Grow, false, None);
+        let origin = self.origin_of(cell);
         self.store(cell, None, origin, None);
     }
 
@@ -241,7 +222,9 @@ impl Walker<'_> {
         let before = self.content(cell);
         let guard = self.guard;
         let whether = self.circuit().differs([guard]);
-        let what = self.either(origin, self.repeat_origin());
+        // Timing may change how often a handler fires. That of a loop's passes is noted as the loop begins.
+        let is_repeated = self.project.handler_around(self.at).is_some() && !self.is_bare_stand_in(self.at);
+        let what = if is_repeated { self.either(origin, self.hidden_origin) } else { origin };
         let what = Origin(self.and(guard, what.0));
         let here = self.either(whether, what);
         let is_mixed = before.is_mixed || self.is_contested(cell, true);
@@ -251,7 +234,7 @@ impl Walker<'_> {
         self.may_differ(id, here.0);
         if let Some(owner) = self.project[id].owner
             && self.project[id].raise_changed_event
-            && self.memory.handled.has(EventKind::OnVariableValueChanged)
+            && self.own.handled.contains(&EventKind::OnVariableValueChanged)
         {
             let is_quiet = self.project.ancestry(self.at).any(|outer| {
                 let owner = self.project[outer].parent;
@@ -259,7 +242,7 @@ impl Walker<'_> {
             });
             // Under a caller's handler of this event, none is raised.
             let is_sure = !is_mixed && !self.own.is_called && !self.memory.by_handlers.contains(&cell);
-            let origin = self.origin_of(cell, &Content { value: None, origin, is_mixed });
+            let origin = self.origin_of(cell);
             let changed = match is_changed {
                 _ if is_quiet => Lit::FALSE,
                 Some(changed) if is_sure && !self.is_contested(cell, false) => changed,
@@ -269,12 +252,11 @@ impl Walker<'_> {
         }
     }
 
-    /// The origin of how often a place in a handler is reached. That of a loop's passes is noted as the loop begins.
-    fn repeat_origin(&self) -> Origin {
-        let is_stand_in = self.project[self.at].is_task() && !self.outline.uses(self.at).is_simulated;
-        let has_outcome = self.base.outcome(self.project, self.at).is_some();
-        let is_in_handler = self.repeats > 0 && handler_around(self.project, self.at).is_some();
-        if is_in_handler && (has_outcome || !is_stand_in) { self.hidden_origin } else { Origin::INPUT }
+    /// Whether the node is a task that does no work here, and has no outcome.
+    pub(super) fn is_bare_stand_in(&self, node: NodeId) -> bool {
+        self.project[node].is_task()
+            && !self.outline.uses(node).is_simulated
+            && self.base.outcome(self.project, node).is_none()
     }
 
     pub(super) fn may_differ(&mut self, id: VariableId, condition: Lit) {
@@ -290,7 +272,7 @@ impl Walker<'_> {
         if self.given_origin() == Origin::INPUT {
             return;
         }
-        for id in inside(self.project, self.package).flat_map(|node| &self.project[node].variables) {
+        for id in self.project.subtree(self.package).flat_map(|node| &self.project[node].variables) {
             let is_outside = |binding: &_| matches!(binding, precedent_engine::Binding::Outside);
             let reads_outside = self.plan[*id].formula.as_ref().is_some_and(|it| it.bindings.iter().any(is_outside));
             let is_given = self.timing[&self.package].given.contains(&Cell::Variable(*id));
@@ -303,7 +285,7 @@ impl Walker<'_> {
         if self.given_origin() == Origin::INPUT || !self.own.settings.properties.is_empty() {
             return self.given_origin();
         }
-        let settings = inside(self.project, self.package).flat_map(|node| &self.outline.uses(node).settings);
+        let settings = self.project.subtree(self.package).flat_map(|node| &self.outline.uses(node).settings);
         let cells: BTreeSet<_> = settings.copied().chain([Cell::Files]).collect();
         Origin::timed_if(cells.into_iter().any(|cell| self.content(cell).origin != Origin::INPUT))
     }
@@ -316,7 +298,7 @@ impl Walker<'_> {
 
     /// Walks a handler for a moment that may be any in its owner's run. What it writes is then forgotten.
     pub(super) fn as_any_firing(&mut self, owner: NodeId, handler: NodeId, body: impl FnOnce(&mut Self)) {
-        let uses = inside(self.project, handler).map(|node| self.outline.uses(node));
+        let uses = self.project.subtree(handler).map(|node| self.outline.uses(node));
         let cells: BTreeSet<_> = uses.flat_map(|uses| uses.all_reads().chain(uses.all_writes())).collect();
         let mut saved = Vec::new();
         for cell in cells.into_iter().filter(|&cell| self.is_written_inside(cell, owner)).collect::<Vec<_>>() {
@@ -333,31 +315,11 @@ impl Walker<'_> {
         self.memory.contents.extend(saved);
     }
 
-    /// Where timing may change what a loop's passes do, and so how many there are.
-    pub(super) fn origin_of_passes(&mut self, node: NodeId) -> Origin {
-        let mut origin = self.halting_origin(node);
-        for inner in inside(self.project, node) {
-            let uses = self.outline.uses(inner);
-            for cell in uses.all_reads().chain(uses.all_writes()) {
-                let content = self.content(cell);
-                let here = self.origin_of(cell, &content);
-                origin = self.either(origin, here);
-            }
-            let calls = uses.callees(self.project).iter().filter_map(|child| self.timing.get(child));
-            if !self.project[inner].handlers.is_empty() || calls.into_iter().any(|timing| timing.inside) {
-                origin = self.either(origin, self.hidden_origin);
-            }
-        }
-        let is_contested = self.known.contested.iter().any(|it| self.project.contains(node, it.by));
-        let is_heard = self.memory.handled.has(EventKind::OnError);
-        origin = if is_heard { self.either(origin, self.hidden_origin) } else { origin };
-        if is_contested { self.either(origin, self.order_origin) } else { origin }
-    }
-
     /// Lets earlier passes of a loop have left anything in what its passes write, where the condition holds.
-    pub(super) fn forget_passes(&mut self, node: NodeId, condition: Lit, origin: Origin) {
+    pub(super) fn forget_passes(&mut self, node: NodeId, condition: Lit) {
+        let origin = self[node].passes_origin;
         let mut grows = BTreeMap::new();
-        for inner in inside(self.project, node) {
+        for inner in self.project.subtree(node) {
             let uses = self.outline.uses(inner);
             let [_, _, assign] = self.plan.clauses(inner);
             let only_adds = assign.or(self.plan.statement(inner)).is_some_and(|it| only_grows(it)) && !uses.is_unknown;
@@ -372,11 +334,8 @@ impl Walker<'_> {
             let whether = self.out.circuit.differs([self.guard]);
             let here = self.either(origin, whether);
             content.origin = self.either(content.origin, here);
-            content.is_mixed |= self
-                .known
-                .contested
-                .iter()
-                .any(|it| it.cell == cell && it.writes && self.project.contains(node, it.by));
+            let is_inside = |it: &Contested| it.cell == cell && it.writes && self.project.contains(node, it.by);
+            content.is_mixed |= self.known.contested.iter().any(is_inside);
             if let Cell::Variable(id) = cell {
                 let differs = self.and(self.guard, origin.0);
                 self.may_differ(id, differs);
@@ -386,8 +345,7 @@ impl Walker<'_> {
                 if only_adds && !content.is_mixed {
                     self.require_no_smaller(&new, &old, applies);
                 }
-                let merged = Sym::choose(self.circuit(), applies, new, old);
-                content.value = Some(self.compact(merged));
+                content.value = Some(self.merge(applies, new, old));
             }
             self.memory.contents.insert(cell, content);
         }

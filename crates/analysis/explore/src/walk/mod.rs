@@ -11,12 +11,12 @@ mod events;
 mod flow;
 mod formula;
 mod halts;
-mod inputs;
 mod loops;
 mod memory;
 mod operators;
 mod order;
 mod properties;
+mod proposal;
 mod sample_run;
 mod sampling;
 mod scale;
@@ -26,16 +26,17 @@ mod value;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use precedent_document::{Button, NodeId, Project, Scenario, VariableId};
+use precedent_document::{NodeId, Project, Scenario, VariableId};
 use precedent_engine::Plan;
 use precedent_expr::Value;
 
+use crate::change::InputKey;
 use crate::logic::{Circuit, Lit, Origin, Solver, Verdict};
-use crate::outline::{Cell, Obstacle, Outline, PackageOutline, inside, steering_variables};
-use crate::{Goal, Pins};
+use crate::outline::{Cell, Obstacle, Outline, PackageOutline, steering_variables};
+use crate::{Explorer, Goal, Pins, samples};
 pub use conflicts::Contested;
-pub use inputs::{Input, InputKey, Samples, is_of_machine};
-pub use properties::time_out_is_set;
+pub use proposal::Proposed;
+use proposal::{Choice, Input};
 use scale::Scales;
 use value::Sym;
 
@@ -45,7 +46,7 @@ const MAX_WALKS: usize = 8;
 const WALKS_FOR_CONSTANTS: usize = 3;
 
 /// How timing reaches a package from its callers, and its callers from it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Timing {
     /// The cells that timing may have changed before it is called, or while it runs.
     pub given: BTreeSet<Cell>,
@@ -55,34 +56,22 @@ pub struct Timing {
     pub ending: bool,
 }
 
-/// All that a walk works from.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub plan: &'a Plan,
-    pub base: &'a Scenario,
-    pub pins: &'a Pins,
-    pub outline: &'a Outline,
-    /// By package. One that is absent has no timing.
-    pub timing: &'a BTreeMap<NodeId, Timing>,
-}
-
 /// Every run of a package, as formulas.
+#[derive(Default)]
 pub struct Formulas {
     pub circuit: Circuit,
     pub solver: Solver,
     scales: Scales,
-    pub inputs: Vec<Input>,
-    pub choices: Vec<Choice>,
+    pub inputs: BTreeMap<InputKey, Input>,
+    pub choices: BTreeMap<NodeId, Choice>,
     /// The condition under which each goal is met. A goal that is absent is never met.
     goals: HashMap<Goal, Lit>,
     /// The executables that were walked, each after its container and its predecessors.
     pub order: Vec<NodeId>,
     /// For each guess, the condition that it matches what the engine most likely does.
-    pub hints: Vec<Lit>,
+    hints: Vec<Lit>,
     /// Holds in the runs among which races are sought: those in which no arithmetic overflows.
     pub ordinary: Lit,
-    /// Where the package comes to its end.
-    pub ends: Lit,
     /// Where two runs with the same inputs may disagree on whether the package fails.
     pub ending_differs: Lit,
     /// Where they may leave a variable with different values.
@@ -93,20 +82,6 @@ pub struct Formulas {
     pub gives: Vec<(NodeId, Cell)>,
     /// What keeps the formulas from covering every run. They then guide the search, but prove nothing.
     pub obstacle: Option<Obstacle>,
-}
-
-/// How a task ends.
-pub struct Choice {
-    pub task: NodeId,
-    pub guard: Lit,
-    /// Where the task keeps the outcome that it was given.
-    pub keeps: Lit,
-    pub fails: Lit,
-    /// The buttons that are pressed, where each list applies.
-    pub answers: Vec<(Lit, Vec<Button>)>,
-    pub unchanged: Lit,
-    /// The formulas let its work succeed with no effect, as it does with the outcome `success`.
-    pub may_skip_work: bool,
 }
 
 /// What one walk finds out that the next must know from its start.
@@ -124,8 +99,8 @@ struct State {
     disable: (Lit, Lit),
     properties: properties::Properties,
     errors: events::Count,
-    /// For a handler, the events that reach it.
-    firings: Vec<events::Firing>,
+    /// For a handler, where the events of each source reach it.
+    firings: Vec<(Lit, NodeId)>,
     halts: halts::Halts,
     /// Where a task inside it fails.
     has_failed_task: Lit,
@@ -136,6 +111,8 @@ struct State {
     /// Its place in its container's order.
     position: usize,
     pass: order::Pass,
+    /// For a loop, where timing may change its passes.
+    passes_origin: Origin,
 }
 
 struct Walker<'a> {
@@ -171,23 +148,56 @@ struct Walker<'a> {
     /// What the walk has cost besides its gates.
     effort: usize,
     depth: usize,
-    input_of: BTreeMap<InputKey, Sym>,
+    /// The unknowns that must be the same wherever they are met, by what they stand for.
     applied: HashMap<String, Sym>,
     /// The lowest bit of each unknown for which no samples are tried.
     beyond_samples: HashSet<Lit>,
 }
 
 impl Formulas {
-    /// Walks the package until a walk learns nothing new. The solver may do `allowance` steps of propagation in all.
-    pub fn new(context: Context, package: NodeId, is_invalid: bool, allowance: u64) -> Self {
-        let steering = steering_variables(context.plan, context.outline, package);
-        let samples = inputs::function_samples(context.plan, context.base, package, &steering);
+    /// Walks the package, with those inputs held, until a walk learns nothing new.
+    pub fn new(explorer: &Explorer, package: NodeId, pins: &Pins) -> Self {
+        let Explorer { plan, base, outline, timing, .. } = explorer;
+        let project = &*plan.project;
+        let own = &outline.packages[&package];
+        let steering = steering_variables(plan, outline, package);
+        let samples = samples::for_functions(plan, base, package, &steering);
         let mut known = Learned::default();
+        let mut is_invalid = None;
         let mut walks = 0;
         loop {
             walks += 1;
-            let mut walker = Walker::new(context, package, &steering, &samples, &known, allowance);
-            walker.walk_package(is_invalid);
+            let solver =
+                Solver::new(explorer.solver_work.0 + explorer.solver_work.1 * project.subtree(package).len() as u64);
+            let mut walker = Walker {
+                plan,
+                project,
+                base,
+                pins,
+                outline,
+                timing,
+                package,
+                own,
+                steering: &steering,
+                samples: &samples,
+                known: &known,
+                learned: known.clone(),
+                out: Self { solver, obstacle: own.settings.obstacle.clone(), ..Self::default() },
+                states: project.subtree(package).map(|_| State::default()).collect(),
+                memory: memory::Memory::new(project, outline, package),
+                halting: halts::Halting::default(),
+                guard: Lit::TRUE,
+                at: package,
+                origin: Origin::INPUT,
+                hidden_origin: Origin::INPUT,
+                order_origin: Origin::TIMING,
+                repeats: 0,
+                effort: 0,
+                depth: 0,
+                applied: HashMap::new(),
+                beyond_samples: HashSet::new(),
+            };
+            walker.walk_package(*is_invalid.get_or_insert_with(|| walker.is_always_invalid(plan)));
             walker.find_conflicts();
             if walks >= WALKS_FOR_CONSTANTS {
                 walker.learned.scales = known.scales.clone();
@@ -199,8 +209,7 @@ impl Formulas {
                 }
                 walker.resolve_reads();
                 walker.resolve_halts();
-                walker.out.contested = walker.learned.contested;
-                return walker.out;
+                return Self { contested: walker.learned.contested, scales: known.scales.clone(), ..walker.out };
             }
             known = walker.learned;
         }
@@ -218,72 +227,22 @@ impl Formulas {
         }
     }
 
-    /// Whether timing may change anything in the package.
-    pub fn is_timed(&self) -> bool {
-        self.circuit.has_timing() || !self.contested.is_empty()
+    /// As [`Self::solve`], for each of the formulas on its own.
+    pub fn solve_each(&mut self, lits: &[Lit]) -> Vec<Verdict> {
+        if self.obstacle.is_some() {
+            return vec![Verdict::Undecided; lits.len()];
+        }
+        self.solver.solve_each(&mut self.circuit, lits)
+    }
+
+    /// Whether it is proved that no run meets all of the goals.
+    pub fn rules_out(&mut self, goals: &[Goal]) -> bool {
+        let lits: Vec<_> = goals.iter().map(|&goal| self.goal(goal)).collect();
+        self.solve(&lits) == Verdict::Impossible
     }
 }
 
-impl<'a> Walker<'a> {
-    fn new(
-        Context { plan, base, pins, outline, timing }: Context<'a>,
-        package: NodeId,
-        steering: &'a BTreeSet<VariableId>,
-        samples: &'a [Value],
-        known: &'a Learned,
-        allowance: u64,
-    ) -> Self {
-        let project = &*plan.project;
-        let own = &outline.packages[&package];
-        let mut circuit = Circuit::default();
-        let ordinary = !circuit.free(Origin::INPUT);
-        Self {
-            plan,
-            project,
-            base,
-            pins,
-            outline,
-            timing,
-            package,
-            own,
-            steering,
-            samples,
-            known,
-            learned: known.clone(),
-            out: Formulas {
-                circuit,
-                solver: Solver::new(allowance),
-                scales: known.scales.clone(),
-                inputs: Vec::new(),
-                choices: Vec::new(),
-                goals: HashMap::new(),
-                order: Vec::new(),
-                hints: vec![ordinary],
-                ordinary,
-                ends: Lit::TRUE,
-                ending_differs: Lit::FALSE,
-                differing: BTreeMap::new(),
-                contested: BTreeSet::new(),
-                gives: Vec::new(),
-                obstacle: own.settings.obstacle.clone(),
-            },
-            states: inside(project, package).map(|_| State::default()).collect(),
-            memory: memory::Memory::new(plan, outline, package),
-            halting: halts::Halting::default(),
-            guard: Lit::TRUE,
-            at: package,
-            origin: Origin::INPUT,
-            hidden_origin: Origin::INPUT,
-            order_origin: Origin::TIMING,
-            repeats: 0,
-            effort: 0,
-            depth: 0,
-            input_of: BTreeMap::new(),
-            applied: HashMap::new(),
-            beyond_samples: HashSet::new(),
-        }
-    }
-
+impl Walker<'_> {
     fn circuit(&mut self) -> &mut Circuit {
         &mut self.out.circuit
     }

@@ -8,11 +8,11 @@ use precedent_engine::Formula;
 use precedent_expr::{BinaryOp, DataType, Error, Function, NodeKind, Program, UnaryOp, Value, VariableType};
 
 use super::Walker;
-use super::inputs::samples_in;
 use super::sampling::Operation;
 use super::scale::Sort;
 use super::value::{Case, Sym, shape};
 use crate::logic::{Bits, Circuit, Lit};
+use crate::samples::around_formula;
 
 /// Past this many known values, they are folded into one number or rank.
 const MAX_CASES: usize = 40;
@@ -61,7 +61,7 @@ impl Walker<'_> {
             name: format!("{name} {ty} {}", self.plan.written_locale_id(scope)),
             result: Some(ty),
             never_fails,
-            samples: &|| samples_in(formula, base),
+            samples: &|| around_formula(formula, base),
             on_known: &|walker, values| match walker.in_context(scope, |context| program.apply(node, values, context)) {
                 Ok(value) => Some(Case::Known(value)),
                 Err(Error::Failed(_)) => Some(Case::Error),
@@ -92,11 +92,8 @@ impl Walker<'_> {
             never_fails: to == VariableType::Object,
             samples: &Vec::new,
             on_known: &|walker, values| {
-                Some(
-                    walker
-                        .in_context(scope, |context| values[0].assign_to(to, context))
-                        .map_or(Case::Error, Case::Known),
-                )
+                let assigned = walker.in_context(scope, |context| values[0].assign_to(to, context));
+                Some(assigned.map_or(Case::Error, Case::Known))
             },
         };
         self.combine(&[value], |walker, cases| {
@@ -123,11 +120,13 @@ impl Walker<'_> {
         }
         self.guard = guard;
         let result = Sym::of(self.circuit(), results);
-        self.compact(result)
+        if result.0.len() > MAX_CASES { self.fold(result) } else { result }
     }
 
-    pub(super) fn compact(&mut self, value: Sym) -> Sym {
-        if value.0.len() > MAX_CASES { self.fold(value) } else { value }
+    /// The new value where the condition holds, and the old one elsewhere.
+    pub(super) fn merge(&mut self, condition: Lit, new: Sym, old: Sym) -> Sym {
+        let merged = Sym::choose(self.circuit(), condition, new, old);
+        if merged.0.len() > MAX_CASES { self.fold(merged) } else { merged }
     }
 
     fn fold(&mut self, value: Sym) -> Sym {
@@ -153,26 +152,21 @@ impl Walker<'_> {
     /// The result, if the operator is followed exactly.
     fn follow(&mut self, kind: &NodeKind, ty: DataType, cases: &[Case]) -> Option<Sym> {
         let circuit = &mut self.out.circuit;
-        let zero = Bits::of(0);
         let result = match (kind, cases) {
             (NodeKind::Binary(op, ..), [a, b]) if op.is_comparison() => {
-                let (less, equal) = self.compare(a, b)?;
+                let (a, b) = self.comparable(a, b)?;
                 let truth = match op {
-                    BinaryOp::Equal | BinaryOp::NotEqual => equal.is(*op == BinaryOp::Equal),
-                    BinaryOp::Less | BinaryOp::GreaterOrEqual => less.is(*op == BinaryOp::Less),
-                    _ => self.or(less, equal).is(*op == BinaryOp::LessOrEqual),
+                    BinaryOp::Equal | BinaryOp::NotEqual => self.circuit().equal(&a, &b).is(*op == BinaryOp::Equal),
+                    BinaryOp::Less | BinaryOp::GreaterOrEqual => self.circuit().less(&a, &b).is(*op == BinaryOp::Less),
+                    _ => self.circuit().less(&b, &a).is(*op == BinaryOp::Greater),
                 };
                 return Some(truth.into());
             }
             (NodeKind::Call(Function::IsNull, _), [case]) if *case != Case::Opaque => return Some(Lit::FALSE.into()),
             (NodeKind::Conditional { .. } | NodeKind::Cast { .. }, [case]) => return self.retype(case, ty),
             _ if !ty.is_integer() => return None,
-            (NodeKind::Unary(UnaryOp::Negate, _), [a]) => circuit.subtract(&zero, &a.integer()?),
-            (NodeKind::Call(Function::Abs, _), [a]) => {
-                let a = a.integer()?;
-                let negated = circuit.subtract(&zero, &a);
-                circuit.choose_number(a.sign(), &negated, &a)
-            }
+            (NodeKind::Unary(UnaryOp::Negate, _), [a]) => circuit.negate_if(Lit::TRUE, &a.integer()?),
+            (NodeKind::Call(Function::Abs, _), [a]) => circuit.negate_if(a.integer()?.sign(), &a.integer()?),
             (NodeKind::Binary(op, ..), [a, b]) => {
                 let a = a.integer()?;
                 let b = b.integer()?;
@@ -185,7 +179,7 @@ impl Walker<'_> {
                     BinaryOp::BitXor => circuit.bitwise(&a, &b, Circuit::differ),
                     _ => {
                         let (quotient, rest) = circuit.divide(&a, &b);
-                        let by_zero = circuit.equal(&b, &zero);
+                        let by_zero = circuit.equal(&b, &Bits::of(0));
                         let result =
                             self.narrowed(if *op == BinaryOp::Divide { &quotient } else { &rest }, ty, !by_zero);
                         return Some(Sym::choose(self.circuit(), by_zero, Case::Error.into(), result));
@@ -218,31 +212,31 @@ impl Walker<'_> {
         Sym::choose(circuit, fits, Case::Integer(ty, number.cut(width, signed)).into(), Case::Error.into())
     }
 
-    /// Where `a` is less than `b`, and where they are equal.
-    pub(super) fn compare(&mut self, a: &Case, b: &Case) -> Option<(Lit, Lit)> {
-        let (a, b) = match (a, b) {
-            (Case::Ranked(ty, _), _) | (_, Case::Ranked(ty, _)) => {
-                let mut rank = |case: &Case| match case {
-                    Case::Known(value) => self.rank(Sort::of(*ty)?, value).map(Bits::of),
-                    Case::Ranked(other, bits) if Sort::of(*other) == Sort::of(*ty) => Some(bits.clone()),
-                    _ => None,
-                };
-                let a = rank(a);
-                let b = rank(b);
-                (a?, b?)
-            }
-            _ => a.integer().zip(b.integer()).or_else(|| in_halves(a).zip(in_halves(b)))?,
+    /// Two numbers that compare as the values do.
+    fn comparable(&mut self, a: &Case, b: &Case) -> Option<(Bits, Bits)> {
+        let ((Case::Ranked(ty, _), _) | (_, Case::Ranked(ty, _))) = (a, b) else {
+            return a.integer().zip(b.integer()).or_else(|| in_halves(a).zip(in_halves(b)));
         };
-        Some((self.circuit().less(&a, &b), self.circuit().equal(&a, &b)))
+        let mut rank = |case: &Case| match case {
+            Case::Known(value) => self.rank(Sort::of(*ty)?, value).map(Bits::of),
+            Case::Ranked(other, bits) if Sort::of(*other) == Sort::of(*ty) => Some(bits.clone()),
+            _ => None,
+        };
+        rank(a).zip(rank(b))
+    }
+
+    /// Where the values are equal, if that is known.
+    pub(super) fn equal(&mut self, a: &Case, b: &Case) -> Option<Lit> {
+        match (a, b) {
+            (Case::Known(a), Case::Known(b)) => Some((a == b).into()),
+            _ => self.comparable(a, b).map(|(a, b)| self.circuit().equal(&a, &b)),
+        }
     }
 
     fn sameness(&mut self, a: &Sym, b: &Sym, mut if_unknown: impl FnMut(&mut Self) -> Lit) -> Lit {
         let mut same = Lit::FALSE;
         for ((a, when_a), (b, when_b)) in a.0.iter().flat_map(|a| b.0.iter().map(move |b| (a, b))) {
-            let equal = match (a, b) {
-                (Case::Known(a), Case::Known(b)) => (a == b).into(),
-                _ => self.compare(a, b).map_or_else(|| if_unknown(self), |(_, equal)| equal),
-            };
+            let equal = self.equal(a, b).unwrap_or_else(|| if_unknown(self));
             let here = self.circuit().all([*when_a, *when_b, equal]);
             same = self.or(same, here);
         }

@@ -24,13 +24,11 @@ pub(super) struct Pass {
     pub faults_before_join: Lit,
     /// By the position of a child, where each later one starts only after it has ended.
     followers: HashMap<usize, Vec<Lit>>,
-    /// The disjunction of some condition over all the children, for a container that is too large to order.
-    any_child: HashMap<usize, Lit>,
 }
 
 impl Pass {
-    pub fn open(&mut self, children: Vec<NodeId>, has_fork: bool) {
-        *self = Self { children, has_fork, ..Self::default() };
+    pub fn new(children: Vec<NodeId>, has_fork: bool) -> Self {
+        Self { children, has_fork, ..Self::default() }
     }
 }
 
@@ -90,29 +88,22 @@ impl Walker<'_> {
         self.and(forks, !follows)
     }
 
-    /// Where the condition holds of a sibling that may be under way beside the child.
+    /// At least where the condition holds of a sibling that may be under way beside the child.
     pub(super) fn beside(&mut self, child: NodeId, condition: fn(&State) -> Lit) -> Lit {
         let Some(container) = self.project[child].parent else { return Lit::FALSE };
         let siblings = &self.project[container].children;
         let forks = self[container].pass.forks;
-        if forks == Lit::FALSE {
-            return Lit::FALSE;
-        }
-        let is_large = siblings.len() > MAX_ORDERED;
-        if let Some(&known) = self[container].pass.any_child.get(&(condition as usize)) {
-            return self.and(forks, known);
+        if forks == Lit::FALSE || siblings.len() > MAX_ORDERED {
+            return forks;
         }
         let mut any = Lit::FALSE;
-        for &sibling in siblings.iter().filter(|&&sibling| is_large || sibling != child) {
+        for &sibling in siblings.iter().filter(|&&sibling| sibling != child) {
             let holds = condition(&self[sibling]);
             if holds != Lit::FALSE {
-                let overlaps = if is_large { Lit::TRUE } else { self.siblings_overlap(container, child, sibling) };
+                let overlaps = self.siblings_overlap(container, child, sibling);
                 let here = self.and(holds, overlaps);
                 any = self.or(any, here);
             }
-        }
-        if is_large {
-            self[container].pass.any_child.insert(condition as usize, any);
         }
         any
     }

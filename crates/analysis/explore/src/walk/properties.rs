@@ -1,12 +1,17 @@
 //! Validation, and the properties that expressions and configurations set.
 
+use std::rc::Rc;
+
 use precedent_document::keys::executable;
-use precedent_document::tasks::{Work, execute_process, execute_sql};
-use precedent_document::{ForcedResult, NodeId, NodeKind, TransactionOption};
-use precedent_engine::{Binding, Formula};
+use precedent_document::tasks::{Variables, Work};
+use precedent_document::{
+    EventKind, ForcedResult, NodeId, NodeKind, Outcome, Scenario, TaskType, Text, TransactionOption,
+};
+use precedent_engine::{Binding, Formula, Plan, run_briefly, trace::What};
 use precedent_expr::{DataType, VariableType};
 
 use super::Walker;
+use super::memory::Use;
 use crate::logic::{Lit, Origin};
 use crate::outline::Cell;
 
@@ -44,7 +49,7 @@ impl<'a> Walker<'a> {
                 if self.is_configured(node, key) { self.guess(self.given_origin(), written) } else { written.into() };
             return (value, Lit::FALSE);
         };
-        let value = self.evaluate(node, formula, DataType::Bool);
+        let value = self.evaluate(node, formula, Some(DataType::Bool), &Use::Read);
         let value = self.cast(node, &value, VariableType::Boolean);
         let fault = value.is_not_boolean(self.circuit());
         // After a fault it may keep a value that it had before.
@@ -54,20 +59,54 @@ impl<'a> Walker<'a> {
 
     /// A Boolean property that was last evaluated at some time that the walk does not follow.
     pub(super) fn flag_at_any_time(&mut self, node: NodeId, key: &'static str, written: bool) -> Lit {
-        if !self.is_set(node, key) {
-            return written.into();
+        let is_fixed = |&cell: &Cell| cell.variable().is_some() && !self.memory.is_written(cell);
+        let is_constant = self.outline.uses(node).settings.iter().all(is_fixed) && !self.is_configured(node, key);
+        if is_constant || !self.is_set(node, key) {
+            self.flag(node, key, written).0
+        } else {
+            self.guess(self.hidden_origin, written)
         }
-        let is_fixed = |&cell: &Cell| matches!(cell, Cell::Variable(_)) && !self.memory.is_written(cell);
-        let is_plain = |binding: &Binding| matches!(*binding, Binding::Variable(id) if self.plan[id].formula.is_none());
-        let is_constant = self.outline.uses(node).settings.iter().all(is_fixed)
-            && self.expression_on(node, key).is_some_and(|formula| {
-                formula.bindings.iter().all(is_plain) && matches!(&formula.checked, Some(Ok(it)) if !it.reads_clock())
-            });
-        if is_constant { self.flag(node, key, written).0 } else { self.guess(self.hidden_origin, written) }
     }
 
     pub(super) fn read_disable(&mut self, node: NodeId) {
         self[node].disable = self.flag(node, executable::DISABLED.name, self.project[node].properties.disabled);
+    }
+
+    /// Whether the package fails its early validation in every run: a run shows that it does so for a fault that no
+    /// input can mend.
+    pub(super) fn is_always_invalid(&self, plan: &Rc<Plan>) -> bool {
+        let command_line = self.base.command_line.clone().filter(|_| self.package == self.base.package);
+        let mut scenario = Scenario { package: self.package, command_line, ..self.base.clone() };
+        // A task that has an outcome may lack a setting.
+        let tasks = self.project.subtree(self.package).filter(|&node| self.project[node].is_task());
+        scenario.outcomes.extend(tasks.map(|task| (task, Outcome::Run.into())));
+        let trace = run_briefly(plan, &scenario, 1);
+        trace.steps.iter().any(|step| {
+            matches!(step.what, What::Raised { source, kind: EventKind::OnError, early: true, .. }
+                if self.has_lasting_fault(trace[source].node))
+        })
+    }
+
+    /// Whether a node that early validation has rejected is always validated, and always rejected.
+    fn has_lasting_fault(&self, id: NodeId) -> bool {
+        let uses = self.outline.uses(id);
+        let conditions = self.project[id].constraints.iter().filter_map(|&constraint| self.plan.condition(constraint));
+        let formulas: Vec<_> = conditions.chain(self.plan.formulas(id)).collect();
+        let reads_no_input = self.project[id].task().is_some_and(|task| {
+            let Variables { read, written } = task.variables();
+            let is_settled = |name: &&Text| match self.plan.resolve_name(id, name) {
+                Binding::Outside => self.outline.is_missing(self.plan, id, Binding::Outside, name),
+                _ => true,
+            };
+            uses.settings.iter().all(|&cell| cell == Cell::Connections && task.ty == TaskType::ExecuteSql)
+                && read.iter().chain(&written).all(is_settled)
+                && formulas.iter().all(|formula| formula.checked.is_some())
+                && self.own.settings.properties.iter().all(|&(set, _)| set != id)
+        });
+        let may_be_skipped =
+            |it| self.is_set(it, executable::DISABLED.name) || self.is_set(it, executable::DELAY_VALIDATION.name);
+        let is_lasting = reads_no_input || formulas.iter().any(|formula| self.is_faulty(formula));
+        is_lasting && !uses.is_unknown && !self.project.ancestry(id).any(may_be_skipped)
     }
 
     /// Whether validation may reject the executable, early or as it starts.
@@ -143,17 +182,4 @@ impl<'a> Walker<'a> {
         let origin = self.read_unseen(self.outline.uses(node).settings.iter().copied());
         if self.outline.uses(node).is_unknown { self.either(origin, self.hidden_origin) } else { origin }
     }
-}
-
-/// Whether a task is cut off once it has taken some time.
-pub fn time_out_is_set(node: &precedent_document::Node) -> bool {
-    let Some(task) = node.task() else { return false };
-    let key = match task.definition().work {
-        Work::Program { .. } => &execute_process::TIME_OUT,
-        Work::Sql => &execute_sql::TIME_OUT,
-        Work::Container | Work::StandIn | Work::Own(_) | Work::Expression | Work::ChildPackage | Work::Script => {
-            return false;
-        }
-    };
-    task.integer(key) > 0 || node.has_expression_on(key)
 }

@@ -1,11 +1,12 @@
 //! Runs a script on the real machine with nothing around it but the values that it is given.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use precedent_base::{Budget, Exhausted};
-use precedent_document::{Button, EventKind};
+use precedent_document::{Button, EventKind, Scenario};
 use precedent_expr::{DateTime, Locale, Value, VariableType};
-use precedent_script::{self as machine, Host, Pause, Program, Refusal, Reply, Scripts};
+use precedent_script::{self as machine, Event, Host, Pause, Program, Refusal, Reply, Scripts};
 use precedent_world::files::FileSystem;
 
 const MAX_EFFECTS: usize = 40;
@@ -28,38 +29,62 @@ pub(super) enum End {
 /// A script host that has only the given values, and stops the script when it asks for anything else.
 pub(super) struct SampleHost<'a> {
     /// Each listed variable's type, if it can be written and read back.
-    pub writable: &'a [Option<VariableType>],
-    pub values: BTreeMap<usize, Value>,
+    writable: &'a [Option<VariableType>],
+    values: BTreeMap<usize, Value>,
     pub effects: Vec<Effect>,
-    pub stopped: std::cell::RefCell<Option<End>>,
+    stopped: OnceCell<End>,
     pub budget: Budget,
-    pub files: FileSystem,
-    pub now: DateTime,
+    files: FileSystem,
     /// The locale of the script's package.
-    pub locale: &'static Locale,
+    locale: &'static Locale,
 }
 
 impl<'a> SampleHost<'a> {
-    pub(super) fn new(
-        writable: &'a [Option<VariableType>],
-        values: BTreeMap<usize, Value>,
-        now: DateTime,
-        locale: &'static Locale,
-    ) -> Self {
+    pub fn new(writable: &'a [Option<VariableType>], values: BTreeMap<usize, Value>, locale: &'static Locale) -> Self {
+        let files = FileSystem::new(Scenario::DEFAULT_NOW);
         Self {
             writable,
             values,
             effects: Vec::new(),
-            stopped: None.into(),
+            stopped: OnceCell::new(),
             budget: Budget::new(SAMPLE_WORK),
-            files: FileSystem::new(now),
-            now,
+            files,
             locale,
         }
     }
 
+    pub fn run(&mut self, program: &Program, listed: &[machine::Variable], answers: &[machine::Button]) -> End {
+        let mut scripts = Scripts::default();
+        let mut answers = answers.iter();
+        let mut reply = Reply::Continue;
+        let script = scripts.start(program, listed);
+        while self.effects.len() <= MAX_EFFECTS {
+            let (pause, _) = scripts.resume(script, std::mem::replace(&mut reply, Reply::Continue), self);
+            if let Some(end) = self.stopped.take() {
+                return end;
+            }
+            match pause {
+                Pause::Event(Event::Error { .. }) => self.effects.push(Effect::Raise(EventKind::OnError)),
+                Pause::Event(Event::Warning { .. }) => self.effects.push(Effect::Raise(EventKind::OnWarning)),
+                Pause::Event(Event::Information { .. }) => self.effects.push(Effect::Raise(EventKind::OnInformation)),
+                Pause::Event(Event::Progress { .. }) => self.effects.push(Effect::Raise(EventKind::OnProgress)),
+                Pause::Log(_) => {}
+                Pause::Message(shown) => match if let [only] = shown.buttons { Some(only) } else { answers.next() } {
+                    Some(&pressed) => reply = Reply::Pressed(pressed),
+                    None => return End::Asks(shown.buttons),
+                },
+                Pause::Finished(machine::Outcome::Returned { result, .. }) => {
+                    return End::Finished { fails: result != 0 };
+                }
+                Pause::Finished(machine::Outcome::Threw(_)) => return End::Finished { fails: true },
+                _ => break,
+            }
+        }
+        End::Opaque
+    }
+
     fn stop<T>(&self, end: End, giving: T) -> T {
-        self.stopped.borrow_mut().get_or_insert(end);
+        self.stopped.get_or_init(|| end);
         giving
     }
 }
@@ -72,7 +97,7 @@ impl Host for SampleHost<'_> {
     }
 
     fn now(&self) -> DateTime {
-        self.stop(End::Opaque, self.now)
+        self.stop(End::Opaque, Scenario::DEFAULT_NOW)
     }
 
     fn locale(&self) -> &'static Locale {
@@ -131,42 +156,6 @@ impl Host for SampleHost<'_> {
 
     fn system_text(&mut self, _: &str) -> String {
         self.stop(End::Opaque, String::new())
-    }
-}
-
-pub(super) fn run_sample(
-    program: &Program,
-    listed: &[machine::Variable],
-    host: &mut SampleHost,
-    answers: &[machine::Button],
-) -> End {
-    let mut scripts = Scripts::default();
-    let mut answers = answers.iter();
-    let mut reply = Reply::Continue;
-    let script = scripts.start(program, listed);
-    loop {
-        let (pause, _) = scripts.resume(script, std::mem::replace(&mut reply, Reply::Continue), host);
-        if let Some(end) = host.stopped.take().or((host.effects.len() > MAX_EFFECTS).then_some(End::Opaque)) {
-            return end;
-        }
-        let kind = match pause {
-            Pause::Event(machine::Event::Error { .. }) => EventKind::OnError,
-            Pause::Event(machine::Event::Warning { .. }) => EventKind::OnWarning,
-            Pause::Event(machine::Event::Information { .. }) => EventKind::OnInformation,
-            Pause::Event(machine::Event::Progress { .. }) => EventKind::OnProgress,
-            Pause::Log(_) => continue,
-            Pause::Message(shown) => {
-                let Some(&pressed) = (if let [only] = shown.buttons { Some(only) } else { answers.next() }) else {
-                    return End::Asks(shown.buttons);
-                };
-                reply = Reply::Pressed(pressed);
-                continue;
-            }
-            Pause::Finished(machine::Outcome::Returned { result, .. }) => return End::Finished { fails: result != 0 },
-            Pause::Finished(machine::Outcome::Threw(_)) => return End::Finished { fails: true },
-            _ => return End::Opaque,
-        };
-        host.effects.push(Effect::Raise(kind));
     }
 }
 

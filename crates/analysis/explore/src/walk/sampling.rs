@@ -1,14 +1,15 @@
-//! What is not followed exactly is worked out on some samples, and elsewhere is a guess that gives equal results for
-//! equal operands.
+//! Unknown values. What is not followed exactly is worked out on some samples, and elsewhere is a guess that gives equal
+//! results for equal operands.
 
 use precedent_document::NodeId;
-use precedent_expr::{DataType, Value};
+use precedent_expr::{DataType, Value, VariableType};
 
 use super::Walker;
-use super::inputs::fitted;
 use super::operators::extended;
-use super::value::{Case, Sym};
+use super::scale::Sort;
+use super::value::{Case, Sym, shape};
 use crate::logic::{Lit, Origin};
+use crate::samples::{converted, fitted};
 
 const MAX_SAMPLES: usize = 24;
 /// What sampling one case adds to the size of the walk, in gates.
@@ -26,16 +27,48 @@ pub(super) struct Operation<'a> {
 }
 
 impl Walker<'_> {
+    pub(super) fn unknown_variable(&mut self, ty: VariableType, origin: Origin, usual: Option<&Value>) -> Sym {
+        match ty.data_type() {
+            Some(data_type) if ty != VariableType::Char => self.unknown(data_type, origin, usual),
+            _ => Case::Opaque.into(),
+        }
+    }
+
+    /// Any value of the type. The solver tries the usual one first.
+    pub(super) fn unknown(&mut self, ty: DataType, origin: Origin, usual: Option<&Value>) -> Sym {
+        if ty == DataType::Bool {
+            return self.circuit().free(origin).is(usual != Some(&true.into())).into();
+        }
+        if ty.is_integer() {
+            let (width, signed) = shape(ty);
+            let usual = usual.and_then(Value::as_integer).unwrap_or(0);
+            return Case::Integer(ty, self.circuit().free_number(width, signed, usual, origin)).into();
+        }
+        let Some(sort) = Sort::of(ty) else { return Case::Opaque.into() };
+        let usual = usual.and_then(|usual| self.rank(sort, usual)).unwrap_or(0);
+        Case::Ranked(ty, self.out.circuit.free_number(self.known.scales.width(sort), false, usual, origin)).into()
+    }
+
+    /// The value's rank on its scale. Returns `None` if the value is not of that sort, or is new to the scale, in which
+    /// case the next walk has it.
+    pub(super) fn rank(&mut self, sort: Sort, value: &Value) -> Option<i128> {
+        let constant = match (sort, value) {
+            (Sort::Text, Value::String(_)) => value.clone(),
+            (Sort::Real, _) => value.as_f64()?.into(),
+            (Sort::Date, _) if Sort::of(value.data_type()?) == Some(sort) => converted(value, VariableType::DateTime)?,
+            _ => return None,
+        };
+        let rank = self.known.scales.rank(sort, &constant);
+        self.learned.scales.add(sort, constant);
+        rank
+    }
+
     /// The time at which the run starts, or any other.
     pub(super) fn read_clock(&mut self, scope: NodeId, ty: DataType) -> Sym {
         let start = precedent_expr::evaluate("GETDATE()", &[], self.base.now, self.in_context(scope, |it| it.locale));
-        let origin = self.origin;
-        let is_start = self.guess(origin, true);
-        let other = self.unsampled(ty, origin);
-        match start {
-            Ok(start) => Sym::choose(self.circuit(), is_start, start.value.into(), other),
-            Err(_) => other,
-        }
+        let is_start = self.guess(self.origin, true);
+        let other = self.unsampled(ty, self.origin);
+        Sym::choose(self.circuit(), is_start, start.map_or(Case::Opaque, |it| Case::Known(it.value)).into(), other)
     }
 
     /// An unknown that arises only where the samples have been left behind, so that none are tried for it.
@@ -51,17 +84,16 @@ impl Walker<'_> {
             return Vec::from_iter(case.known().map(|_| (case.clone(), Lit::TRUE)));
         };
         self.effort += SAMPLING_COST + self.out.inputs.len() / 8;
-        let is_usual =
-            |input: &&super::Input| case.lits().first().is_some_and(|lit| input.lits().any(|own| own == *lit));
-        let usual = self.out.inputs.iter().find(is_usual).map(|input| input.key.value_in(self.plan, self.base));
+        let input = self.out.inputs.values().find(|input| input.value.0[0].0 == *case);
+        let usual = input.map(|input| input.usual.clone());
         let mut found: Vec<(Case, Lit)> = Vec::new();
-        for sample in usual.iter().chain(own).chain(self.samples) {
+        let samples = usual.iter().chain(own).chain(self.samples);
+        for sample in samples.filter_map(|sample| fitted(sample, ty.variable_type())).map(Case::Known) {
             if found.len() == most {
                 break;
             }
-            let Some(sample) = fitted(sample, ty.variable_type()).map(Case::Known) else { continue };
             if found.iter().all(|(other, _)| *other != sample) {
-                let equal = self.compare(case, &sample).map_or(Lit::FALSE, |(_, equal)| equal);
+                let equal = self.equal(case, &sample).unwrap_or_default();
                 found.push((sample, equal));
             }
         }

@@ -2,9 +2,7 @@
 
 use std::rc::Rc;
 
-use precedent_base::Span;
-use precedent_document::keys::Shape;
-use precedent_document::{Document, Project, Scenario, WrittenKeys};
+use precedent_document::{Document, Project, Scenario};
 use precedent_engine::Plan;
 use precedent_explore::{Explorer, Pins, Proofs, Subject, never_runs};
 use serde_json::{Value as Json, json};
@@ -70,20 +68,6 @@ fn an_expression_on_a_container_that_is_not_followed_proves_nothing_in_its_packa
         proofs_of(parsed(&after(&json!({ "type": "sequence", "expressions": { "LocaleID": "1031" } }))).project);
     assert!(proofs.never.is_empty() && !proofs.given_up.is_empty());
     assert_eq!(proofs.obstacle.unwrap().why, "an expression sets its LocaleID");
-}
-
-#[test]
-fn a_key_that_the_format_gains_proves_nothing() {
-    let mut project = Project::clone(&parsed(&after(&json!({}))).project);
-    project.written_keys.push(WrittenKeys { shape: Shape::Variable, keys: vec![("future", Span::default())] });
-    let project = Rc::new(project);
-    let proofs = proofs_of(project.clone());
-    let warning = proofs.given_up_warning(&project).unwrap().to_string();
-    assert!(proofs.never.is_empty());
-    assert_eq!(
-        warning,
-        "it was not settled whether `After` can run; nothing could be proved because of `P`: the effect of `future` is not followed"
-    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::json::{Json, Kind, Member};
 use crate::keys::{Key, KeyKind, Role, Shape, executable};
 use crate::suggest::quoted;
 use crate::words::Enumerated;
-use crate::{Text, WrittenKeys};
+use crate::Text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fields {
@@ -50,7 +50,6 @@ impl Reader<'_> {
     pub(super) fn check_keys(&mut self, span: Span, members: Rc<[Member]>, shape: Shape) -> Fields {
         let mut fields = Fields { shape, span, members };
         let typed = self.settle_type(&mut fields);
-        self.note_written_keys(&fields);
         for member in fields.members.iter().filter(|member| fields.shape.key(&member.key).is_none()) {
             // With no usable type, a key of any type is accepted.
             if typed || !shape.variants().iter().any(|variant| variant.key(&member.key).is_some()) {
@@ -74,21 +73,6 @@ impl Reader<'_> {
             }
         }
         fields
-    }
-
-    /// Adds the object's keys to those that the project uses.
-    pub(super) fn note_written_keys(&mut self, fields: &Fields) {
-        let shape = fields.shape;
-        let index = self.written_keys.iter().position(|written| written.shape == shape).unwrap_or_else(|| {
-            self.written_keys.push(WrittenKeys { shape, keys: Vec::new() });
-            self.written_keys.len() - 1
-        });
-        let keys = &mut self.written_keys[index].keys;
-        for member in fields.members.iter() {
-            if keys.iter().all(|(name, _)| **name != *member.key) {
-                keys.extend(shape.key(&member.key).map(|key| (key.name, member.key_span)));
-            }
-        }
     }
 
     /// False if the shape depends on a `type` that is missing or wrong.

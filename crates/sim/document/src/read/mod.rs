@@ -32,15 +32,13 @@ use crate::json::{Json, Kind, Member};
 use crate::keys::KeyKind;
 use crate::suggest::{did_you_mean, one_of, quoted};
 use crate::words::Enumerated;
-use crate::{EventKind, Suggester, Text, Word, WrittenKeys, limits};
+use crate::{EventKind, Suggester, Text, Word, limits};
 
 pub(crate) struct Reader<'a> {
     pub source: &'a str,
     problems: Vec<Problem>,
     /// How many problems there was no room for, by their severity and place.
     unlisted: BTreeMap<(Severity, Span), usize>,
-    /// The keys that were met since the project's reading began.
-    written_keys: Vec<WrittenKeys>,
     suggester: Suggester,
     /// A limit was passed, so the rest is left unread.
     pub refused: bool,
@@ -54,7 +52,6 @@ impl<'a> Reader<'a> {
             source,
             problems: Vec::new(),
             unlisted: BTreeMap::new(),
-            written_keys: Vec::new(),
             suggester: Suggester::default(),
             refused: false,
             code_words: 0,

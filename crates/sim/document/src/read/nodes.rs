@@ -33,8 +33,6 @@ pub(super) type Siblings = HashMap<Rc<str>, NodeId>;
 
 impl Reader<'_> {
     pub fn project(&mut self, root: &Fields) -> Loaded {
-        self.written_keys.clear();
-        self.note_written_keys(root);
         let project = Project {
             imported: self.flag(root, keys::document::IMPORTED.name),
             whole_project: self.flag(root, keys::document::WHOLE_PROJECT.name),
@@ -44,8 +42,7 @@ impl Reader<'_> {
         builder.project.parameters = builder.parameters(root, None);
         builder.connections(root, None);
         builder.project.packages = builder.children(root, keys::document::PACKAGES.name, None, 0).0;
-        let Builder { mut project, nodes, constraints, .. } = builder;
-        project.written_keys = std::mem::take(&mut self.written_keys);
+        let Builder { project, nodes, constraints, .. } = builder;
         if let Some(packages) =
             root.get(keys::document::PACKAGES.name).filter(|list| matches!(&list.kind, Kind::List(l) if l.is_empty()))
         {

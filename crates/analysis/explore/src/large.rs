@@ -1,0 +1,98 @@
+//! Reaches many executables of a large package at once, where a run for each would cost the square of its size.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::rc::Rc;
+
+use precedent_document::{EventKind, NodeId, On, Scenario};
+
+use crate::change::{Change, changed};
+use crate::logic::{Lit, Verdict};
+use crate::{Explorer, Goal};
+
+/// A package is large if its first run leaves more executables than this unstarted.
+const MANY: usize = 60;
+/// The most gates of a formula whose inputs are sought.
+const FEW_GATES: usize = 500;
+const FAILURES: [EventKind; 2] = [EventKind::OnError, EventKind::OnTaskFailed];
+
+impl Explorer {
+    /// `open` has the package's executables, each after its container and its predecessors.
+    pub(crate) fn reach_many(&mut self, package: NodeId, mut open: Vec<NodeId>) {
+        open.retain(|&node| !self.has_started(node));
+        while open.len() > MANY {
+            let before = open.len();
+            self.infer_from_failures(package, &open);
+            open.retain(|&node| !self.has_started(node));
+            let formulas = self.formulas(package);
+            let wishes: Vec<_> = open.iter().map(|&node| formulas.goal(Goal::Starts(node))).collect();
+            if let Some(Ok(proposal)) = (open.len() > MANY).then(|| self.propose(package, &mut Vec::new(), &wishes)) {
+                self.observe(changed(&self.alone(package), &proposal.changes));
+                self.narrow_witnesses(package, &open, &proposal.changes);
+            }
+            open.retain(|&node| !self.has_started(node));
+            if open.len() + 4 >= before {
+                return;
+            }
+        }
+    }
+
+    /// Where a few inputs alone decide whether an executable starts, its witness needs only the changes to those.
+    fn narrow_witnesses(&mut self, package: NodeId, nodes: &[NodeId], changes: &[Change]) {
+        let alone = self.alone(package);
+        let formulas = self.formulas(package);
+        // The unknowns that are inputs, each with the index of its change if it has one.
+        let values = formulas.inputs.values().flat_map(|input| input.value.lits());
+        let lits = values.chain(formulas.choices.values().map(|choice| choice.fails));
+        let mut inputs: HashMap<_, _> = lits.map(|lit| (lit, None)).collect();
+        for (index, change) in changes.iter().enumerate() {
+            match change {
+                Change::Value(key, _) => inputs.extend(formulas.inputs[key].value.lits().map(|lit| (lit, Some(index)))),
+                Change::Outcome(task, _) => _ = inputs.insert(formulas.choices[task].fails, Some(index)),
+                _ => {}
+            }
+        }
+        let narrowed = |&node: &NodeId| {
+            let support = formulas.circuit.support(&[formulas.goal(Goal::Starts(node))], FEW_GATES)?;
+            let needed = support.iter().map(|&lit| inputs.get(&lit).or(inputs.get(&!lit)).copied());
+            let needed: BTreeSet<_> = needed.collect::<Option<_>>()?;
+            Some((node, changed(&alone, needed.into_iter().flatten().map(|index| &changes[index]))))
+        };
+        for (node, scenario) in nodes.iter().filter_map(narrowed).collect::<Vec<_>>() {
+            self.remember(&Rc::new(scenario), self.has_started(node).then_some(Goal::Starts(node)));
+        }
+    }
+
+    /// A run that starts a task also starts it once the task is set to fail. If the formulas prove that an executable
+    /// then starts too, that scenario is its witness without being run.
+    fn infer_from_failures(&mut self, package: NodeId, open: &[NodeId]) {
+        let project = self.project.clone();
+        // For each executable, the task whose failure leads to it, and where all on the way ends as it needs.
+        let mut ways = BTreeMap::<NodeId, (NodeId, Lit)>::new();
+        for &node in open {
+            let Some(&before) = self.before(node).first() else { continue };
+            let is_handler = FAILURES.iter().any(|&event| project[before].handler(event) == Some(node));
+            let waits = is_handler || project[node].incoming.first().is_some_and(|&id| project[id].on == On::Failure);
+            let task = project.subtree(before).find(|&it| waits && project[it].is_task() && self.has_started(it));
+            let formulas = self.formulas(package);
+            let way = match (task.and_then(|it| formulas.choices.get_key_value(&it)), ways.get(&before)) {
+                (Some((&task, choice)), _) => (task, [formulas.goal(Goal::Starts(task)), choice.fails, !choice.keeps]),
+                (None, Some(&(task, way))) => {
+                    (task, [way, formulas.choices.get(&before).map_or(Lit::TRUE, |it| it.unchanged), Lit::TRUE])
+                }
+                (None, None) => continue,
+            };
+            ways.insert(node, (way.0, formulas.circuit.all(way.1)));
+        }
+        let formulas = self.formulas(package);
+        let starts: Vec<_> = ways.iter().map(|(&node, &(_, way))| (way, formulas.goal(Goal::Starts(node)))).collect();
+        let exceptions: Vec<_> = starts.into_iter().map(|(way, starts)| formulas.circuit.and(way, !starts)).collect();
+        for ((node, (task, _)), verdict) in ways.into_iter().zip(formulas.solve_each(&exceptions)) {
+            // The tasks on the way must end as they do in the scenario that is explored.
+            let is_plain = |it: &Rc<Scenario>| it.outcomes == self.base.outcomes && it.answers == self.base.answers;
+            let from = self.witness(Goal::Starts(task)).filter(|it| verdict == Verdict::Impossible && is_plain(it));
+            if let Some(scenario) = from.and_then(|from| self.failing(task, &from)) {
+                self.remember(&Rc::new(scenario), [Goal::Starts(node)]);
+            }
+        }
+    }
+}
