@@ -7,6 +7,7 @@ use precedent_document::{EventKind, ForcedResult, NodeId, NodeKind, On, Outcome,
 
 use crate::change::{Change, between, changed};
 use crate::logic::{Lit, Verdict};
+use crate::outline::is_enabled;
 use crate::{Exploration, Explorer, Found, Goal};
 
 /// In a small project, this many tasks of each package get a run although one like them has shown the finding.
@@ -85,9 +86,12 @@ impl Audit {
 }
 
 impl Explorer {
-    /// The tasks that may call a package, unless it is the entry.
-    fn callers(&self, package: NodeId) -> Vec<NodeId> {
-        self.outline.callers_of(package).filter(|_| package != self.base.package).collect()
+    /// The tasks that may call a package, unless it is the entry. One that is disabled for good calls nothing.
+    pub(crate) fn callers(&self, package: NodeId) -> Vec<NodeId> {
+        let is_configured =
+            |call: NodeId| !self.outline.packages[&self.project[call].package].settings.properties.is_empty();
+        let calls = self.outline.callers_of(package).filter(|_| package != self.base.package);
+        calls.filter(|&call| is_enabled(&self.project, call) || is_configured(call)).collect()
     }
 
     /// For each task, where its package allows the goal to be met. A child's error goes on to the task that called it,

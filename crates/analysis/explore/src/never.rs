@@ -149,16 +149,12 @@ impl ReasonFinder<'_> {
     fn explain_join(&mut self, constraints: &[ConstraintId]) -> String {
         let project = self.project;
         let paired = &constraints[..constraints.len().min(MAX_PAIRED)];
-        let mut pairs =
-            paired.iter().enumerate().flat_map(|(index, &a)| paired[index + 1..].iter().map(move |&b| (a, b)));
-        let Some((a, b)) =
-            pairs.find(|&(a, b)| constraints.len() == 2 || self.formulas.rules_out(&[Goal::Holds(a), Goal::Holds(b)]))
-        else {
+        let mut pairs = (0..paired.len()).flat_map(|at| paired[at + 1..].iter().map(move |&b| [paired[at], b]));
+        let clash = pairs.find(|pair| constraints.len() == 2 || self.formulas.rules_out(&pair.map(Goal::Holds)));
+        let Some([a, b]) = clash.map(|pair| pair.map(|id| &project[id])) else {
             return format!("all {} constraints must hold, and they never do together", constraints.len());
         };
         let start = if constraints.len() == 2 { "both constraints must hold" } else { "all its constraints must hold" };
-        let a = &project[a];
-        let b = &project[b];
         let both_run = is_enabled(project, a.from) && is_enabled(project, b.from);
         if both_run && self.formulas.rules_out(&[Goal::Starts(a.from), Goal::Starts(b.from)]) {
             format!("{start}, but `{}` and `{}` never both run", project[a.from].name, project[b.from].name)

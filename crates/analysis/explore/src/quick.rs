@@ -54,15 +54,11 @@ fn quick_explorer(plan: &Rc<Plan>, scenario: &Scenario, document: Option<&Docume
 pub struct Prover {
     /// The last version's proofs, each with where its package was, by the fingerprint of all that they rest on.
     known: HashMap<u64, (NodeId, Proofs)>,
-    examined: usize,
+    /// How many packages the last call of [`Self::prove`] examined.
+    pub examined: usize,
 }
 
 impl Prover {
-    /// How many packages the last call of [`Self::prove`] examined.
-    pub fn examined(&self) -> usize {
-        self.examined
-    }
-
     /// What never runs in the document, from that scenario.
     pub fn prove(&mut self, plan: &Rc<Plan>, scenario: &Scenario, document: &Document) -> Proofs {
         let project = &*plan.project;

@@ -52,6 +52,13 @@ pub struct Race {
     pub values: Option<[String; 2]>,
 }
 
+impl Race {
+    /// What both runs have in common: their inputs, with the durations of `base`.
+    pub fn inputs(&self, base: &Scenario) -> Scenario {
+        Scenario { durations: base.durations.clone(), ..Scenario::clone(&self.scenarios[0]) }
+    }
+}
+
 fn differs(subject: Subject, a: &Observation, b: &Observation) -> bool {
     match subject {
         Subject::Node(node) => a.starts(node) != b.starts(node),

@@ -8,7 +8,7 @@ use precedent_document::{Answers, Button, NodeId, Outcome, Outcomes, Scenario, T
 use crate::change::{Change, changed};
 use crate::outline::Cell;
 use crate::samples::inputs_of;
-use crate::search::Check;
+use crate::search::{Check, Witness};
 use crate::{Explorer, Goal};
 
 const BUTTONS: [Button; 6] = [Button::Yes, Button::No, Button::Ok, Button::Cancel, Button::Retry, Button::Ignore];
@@ -28,24 +28,18 @@ impl Explorer {
         project[node].incoming.iter().map(|&constraint| project[constraint].from).chain(project[node].parent).collect()
     }
 
-    /// Makes runs that get near the node, each with a few changes, until one passes the check.
-    pub(crate) fn search_randomly(
-        &mut self,
-        package: NodeId,
-        node: NodeId,
-        attempts: usize,
-        check: Check,
-    ) -> Option<Rc<Scenario>> {
+    /// Makes runs from a package that get near the node, each with a few changes, until one passes the check.
+    pub(crate) fn search_randomly(&mut self, from: NodeId, node: NodeId, runs: usize, check: Check) -> Option<Witness> {
         let near = self.before(node).into_iter().filter_map(|before| self.witness(Goal::Starts(before)));
         let mut starts: Vec<_> = near.map(Rc::unwrap_or_clone).collect();
         if starts.is_empty() || !self.is_large() {
-            starts.extend(self.launches(package));
+            starts.extend(self.launches(from));
         }
         let likely = self.leading_up_to(node);
-        let all: Vec<_> = self.project.subtree(package).collect();
-        let mut runs = (0..attempts).map_while(|attempt| {
-            let from = self.pick(&starts);
-            let scenario = self.varied(if attempt % 4 == 3 { &all } else { &likely }, from);
+        let all: Vec<_> = self.project.subtree(from).collect();
+        let mut runs = (0..runs).map_while(|attempt| {
+            let start = self.pick(&starts);
+            let scenario = self.varied(if attempt % 4 == 3 { &all } else { &likely }, start);
             self.observe(scenario)
         });
         let found = runs.find(check)?;

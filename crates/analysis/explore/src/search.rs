@@ -8,7 +8,7 @@ use precedent_engine::Plan;
 
 use crate::change::{Change, InputKey, between, changed};
 use crate::logic::{Lit, Verdict};
-use crate::outline::Outline;
+use crate::outline::{Callee, Outline};
 use crate::replay::{Observation, Replays};
 use crate::samples::Samples;
 use crate::walk::{Formulas, Proposed, Timing};
@@ -24,6 +24,9 @@ pub(crate) const PROPOSALS: usize = 4;
 const MAX_TRIMMED: usize = 12;
 /// In a project with more executables than this, a child is run on its own before it is run through its callers.
 const LARGE_PROJECT: usize = 300;
+
+/// A scenario whose run does what was sought.
+pub(crate) type Witness = Rc<Scenario>;
 
 /// Whether a run is the one that is sought.
 pub(crate) type Check<'a> = &'a dyn Fn(&Observation) -> bool;
@@ -142,9 +145,9 @@ impl Explorer {
         self.project.nodes.len() > LARGE_PROJECT
     }
 
-    /// Whether the package is run on its own in earnest: it is the entry, or no task names it.
+    /// Whether the package is run on its own in earnest: it is the entry, or no enabled task names it.
     pub(crate) fn is_job(&self, package: NodeId) -> bool {
-        package == self.base.package || self.outline.packages[&package].callers.is_empty()
+        self.callers(package).into_iter().all(|call| self.outline.uses(call).callee == Callee::Any)
     }
 
     /// The scenario that runs the package on its own.
@@ -242,12 +245,7 @@ impl Explorer {
     }
 
     /// Runs the scenario until it passes the check, each time making those of the tasks succeed that have failed.
-    fn past_failures(
-        &mut self,
-        mut scenario: Scenario,
-        tasks: &BTreeSet<NodeId>,
-        check: Check,
-    ) -> Option<Rc<Scenario>> {
+    fn past_failures(&mut self, mut scenario: Scenario, tasks: &BTreeSet<NodeId>, check: Check) -> Option<Witness> {
         for _ in 0..MAX_TRIMMED {
             let run = self.observe(scenario)?;
             if check(&run) {
@@ -266,11 +264,11 @@ impl Explorer {
     }
 
     /// Drops the changes that the engine shows to be needless.
-    pub(crate) fn trimmed(&mut self, scenario: Rc<Scenario>, check: Check) -> Rc<Scenario> {
+    pub(crate) fn trimmed(&mut self, scenario: Witness, check: Check) -> Witness {
         self.trimmed_from(&self.alone(scenario.package), scenario, check)
     }
 
-    pub(crate) fn trimmed_from(&mut self, from: &Scenario, mut scenario: Rc<Scenario>, check: Check) -> Rc<Scenario> {
+    pub(crate) fn trimmed_from(&mut self, from: &Scenario, mut scenario: Witness, check: Check) -> Witness {
         let mut kept = between(from, &scenario);
         for index in (0..kept.len()).rev().take(if (2..=MAX_TRIMMED).contains(&kept.len()) { kept.len() } else { 0 }) {
             let others = kept[..index].iter().chain(&kept[index + 1..]);

@@ -105,10 +105,11 @@ fn describe(out: &mut Vec<String>, project: &Project, base: &Scenario, found: &E
     if let Some(note) = found.unaudited_note(project) {
         out.push(plain(&note));
     }
-    let when = |scenario: &Scenario| match changes(project, base, scenario) {
+    let when_from = |from: &Scenario, scenario: &Scenario| match changes(project, from, scenario) {
         said if said.is_empty() => "as it stands".to_owned(),
         said => format!("when {}", said.join(", ")),
     };
+    let when = |scenario: &Scenario| when_from(base, scenario);
     let path = |subject: Subject| &**project.path(subject.into());
     let never = found.never_running(project).map(|never| (&*project[never.node].path, never.reason.clone()));
     section(out, BAD, "Can never run", never.collect());
@@ -123,7 +124,11 @@ fn describe(out: &mut Vec<String>, project: &Project, base: &Scenario, found: &E
         let [one, other] =
             race.values.clone().map_or(["runs", "does not"].map(String::from), |it| it.map(|it| format!("is {it}")));
         let also = if others.is_empty() { String::new() } else { format!(" (with {} more)", others.len()) };
-        (path(race.subject), format!("{one} {}; {other} {}{also}", when(&race.scenarios[0]), when(&race.scenarios[1])))
+        let inputs = race.inputs(base);
+        let [first, second] = race.scenarios.each_ref().map(|run| when_from(&inputs, run));
+        let shared = changes(project, base, &inputs).join(", ");
+        let shared = if shared.is_empty() { shared } else { format!("; in both, {shared}") };
+        (path(race.subject), format!("{one} {first}; {other} {second}{shared}{also}"))
     });
     section(out, BAD, "Depends on timing alone", races.collect());
     let unsimulated = found.never.iter().filter(|never| never.rests_on_stand_ins);
@@ -131,7 +136,7 @@ fn describe(out: &mut Vec<String>, project: &Project, base: &Scenario, found: &E
     section(out, NOTABLE, "Does not run in the simulation", unsimulated.collect());
     let not_found = found.not_found.iter().map(|&id| (&*project[id].path, "no run started it".to_owned()));
     let open = found.open_races.iter().map(|&subject| (path(subject), "no race found, and none ruled out".to_owned()));
-    section(out, NOTABLE, &format!("Not found in {runs}"), not_found.chain(open).collect());
+    section(out, NOTABLE, &format!("Still open after {runs}"), not_found.chain(open).collect());
     // That a package runs when it is run on its own is no news.
     let is_changed = |it: &Scenario| changes(project, base, it).len() > usize::from(it.package != base.package);
     let reached = found.reaches.iter().filter(|(_, scenario)| is_changed(scenario));

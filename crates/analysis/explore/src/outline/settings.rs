@@ -25,6 +25,9 @@ pub struct Settings {
     pub obstacle: Option<Obstacle>,
 }
 
+/// Property paths. `None` if they may be any.
+type Paths = Option<Vec<String>>;
+
 /// Whether the walk allows for the key's getting another value. One that names a variable, or holds code, may not.
 fn is_followed(key: &Key) -> bool {
     match key.role {
@@ -44,7 +47,7 @@ impl Outline {
         let may_be_made = self.may_write_configuration(project);
         for &id in &project.packages {
             let is_called = self.packages[&id].is_called;
-            let in_files = if is_called && may_be_made { None } else { in_files.as_deref() };
+            let in_files = if is_called && may_be_made { None } else { in_files.clone() };
             let mut settings = Settings::default();
             let paths = settings.paths(plan, scenario, id, is_called, in_files);
             settings.obstacle = paths.is_none().then(|| Obstacle::new(id, "a configuration can set any property"));
@@ -116,15 +119,8 @@ impl Outline {
 }
 
 impl Settings {
-    /// The property paths that may be set. `None` if they may be any.
-    fn paths(
-        &mut self,
-        plan: &Plan,
-        scenario: &Scenario,
-        id: NodeId,
-        is_called: bool,
-        in_files: Option<&[String]>,
-    ) -> Option<Vec<String>> {
+    /// The property paths that may be set, given those in the files.
+    fn paths(&mut self, plan: &Plan, scenario: &Scenario, id: NodeId, is_called: bool, in_files: Paths) -> Paths {
         let project = &*plan.project;
         let mut reads_files = id == scenario.package && scenario.command_line.is_some();
         let mut paths = if reads_files { plan.paths_in_command_line(scenario) } else { Vec::new() };
@@ -156,7 +152,7 @@ impl Settings {
         if reads_files {
             let in_files = in_files?;
             self.uses.reads.extend((!in_files.is_empty()).then_some(Cell::Files));
-            paths.extend_from_slice(in_files);
+            paths.extend(in_files);
         }
         Some(paths)
     }

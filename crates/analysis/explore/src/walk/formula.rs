@@ -21,7 +21,7 @@ const MAX_CHAIN: usize = 60;
 const OPERATOR_WORK: u64 = 100_000;
 
 /// The expression variables that one evaluation has read.
-type Derived = BTreeMap<VariableId, Sym>;
+type Read = BTreeMap<VariableId, Sym>;
 
 impl Walker<'_> {
     /// Whether the expression has a fault in every run.
@@ -40,24 +40,17 @@ impl Walker<'_> {
     pub(super) fn evaluate(&mut self, scope: NodeId, formula: &Formula, ty: Option<DataType>, how: &Use) -> Sym {
         self.memory.moment += 1;
         self.origin = Origin::INPUT;
-        self.value_of(scope, formula, ty, how, &mut Derived::new())
+        self.value_of(scope, formula, ty, how, &mut Read::new())
     }
 
-    fn value_of(
-        &mut self,
-        scope: NodeId,
-        formula: &Formula,
-        ty: Option<DataType>,
-        how: &Use,
-        derived: &mut Derived,
-    ) -> Sym {
+    fn value_of(&mut self, scope: NodeId, formula: &Formula, ty: Option<DataType>, how: &Use, read: &mut Read) -> Sym {
         let Some(expression) = formula.expression.as_ref().filter(|_| !self.is_faulty(formula)) else {
             return Case::Error.into();
         };
         let mut inputs = Vec::new();
         for (index, &binding) in formula.bindings.iter().enumerate() {
             let is_read = expression.reads(index);
-            inputs.push(if is_read { self.read_binding(binding, how, derived) } else { Case::Opaque.into() });
+            inputs.push(if is_read { self.read_binding(binding, how, read) } else { Case::Opaque.into() });
         }
         if let (Some(Ok(program)), false) = (&formula.checked, self.is_full()) {
             return self.compute(scope, formula, program, &inputs);
@@ -68,10 +61,10 @@ impl Walker<'_> {
     }
 
     pub(super) fn read_variable(&mut self, binding: Binding) -> Sym {
-        self.read_binding(binding, &Use::Read, &mut Derived::new())
+        self.read_binding(binding, &Use::Read, &mut Read::new())
     }
 
-    fn read_binding(&mut self, binding: Binding, how: &Use, derived: &mut Derived) -> Sym {
+    fn read_binding(&mut self, binding: Binding, how: &Use, derived: &mut Read) -> Sym {
         let id = match binding {
             Binding::Variable(id) => id,
             Binding::System(holder, system) => {

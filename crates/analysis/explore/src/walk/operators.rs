@@ -133,16 +133,15 @@ impl Walker<'_> {
         let origin = self.out.circuit.differs(value.lits());
         let mut cases = Vec::new();
         for (case, when) in value.0 {
-            let folded = match case.known().filter(|known| !known.is_null()).map(|known| (known, known.data_type())) {
-                None | Some((_, Some(DataType::Bool))) => case.into(),
-                Some((_, None)) => Case::Opaque.into(),
-                Some((known, Some(ty))) => {
-                    match (known.as_integer(), Sort::of(ty).and_then(|sort| self.rank(sort, known))) {
-                        (Some(number), _) => Case::Integer(ty, Bits::of(number)).into(),
-                        (_, Some(rank)) => Case::Ranked(ty, Bits::of(rank)).into(),
-                        _ => self.unknown(ty, origin, None),
-                    }
-                }
+            let known = case.known().filter(|known| !known.is_null() && known.as_bool().is_none());
+            let folded = match known.map(|known| (known, known.as_integer(), known.data_type())) {
+                None => case.into(),
+                Some((_, _, None)) => Case::Opaque.into(),
+                Some((_, Some(number), Some(ty))) => Case::Integer(ty, Bits::of(number)).into(),
+                Some((known, None, Some(ty))) => match Sort::of(ty).and_then(|sort| self.rank(sort, known)) {
+                    Some(rank) => Case::Ranked(ty, Bits::of(rank)).into(),
+                    None => self.unknown(ty, origin, None),
+                },
             };
             cases.extend(Sym::under(folded, self.circuit(), when));
         }
@@ -167,25 +166,20 @@ impl Walker<'_> {
             _ if !ty.is_integer() => return None,
             (NodeKind::Unary(UnaryOp::Negate, _), [a]) => circuit.negate_if(Lit::TRUE, &a.integer()?),
             (NodeKind::Call(Function::Abs, _), [a]) => circuit.negate_if(a.integer()?.sign(), &a.integer()?),
-            (NodeKind::Binary(op, ..), [a, b]) => {
-                let a = a.integer()?;
-                let b = b.integer()?;
-                match op {
-                    BinaryOp::Add => circuit.add(&a, &b),
-                    BinaryOp::Subtract => circuit.subtract(&a, &b),
-                    BinaryOp::Multiply => circuit.multiply(&a, &b),
-                    BinaryOp::BitAnd => circuit.bitwise(&a, &b, Circuit::and),
-                    BinaryOp::BitOr => circuit.bitwise(&a, &b, Circuit::or),
-                    BinaryOp::BitXor => circuit.bitwise(&a, &b, Circuit::differ),
-                    _ => {
-                        let (quotient, rest) = circuit.divide(&a, &b);
-                        let by_zero = circuit.equal(&b, &Bits::of(0));
-                        let result =
-                            self.narrowed(if *op == BinaryOp::Divide { &quotient } else { &rest }, ty, !by_zero);
-                        return Some(Sym::choose(self.circuit(), by_zero, Case::Error.into(), result));
-                    }
+            (NodeKind::Binary(op, ..), [a, b]) => match (op, a.integer()?, b.integer()?) {
+                (BinaryOp::Add, a, b) => circuit.add(&a, &b),
+                (BinaryOp::Subtract, a, b) => circuit.subtract(&a, &b),
+                (BinaryOp::Multiply, a, b) => circuit.multiply(&a, &b),
+                (BinaryOp::BitAnd, a, b) => circuit.bitwise(&a, &b, Circuit::and),
+                (BinaryOp::BitOr, a, b) => circuit.bitwise(&a, &b, Circuit::or),
+                (BinaryOp::BitXor, a, b) => circuit.bitwise(&a, &b, Circuit::differ),
+                (_, a, b) => {
+                    let (quotient, rest) = circuit.divide(&a, &b);
+                    let by_zero = circuit.equal(&b, &Bits::of(0));
+                    let result = self.narrowed(if *op == BinaryOp::Divide { &quotient } else { &rest }, ty, !by_zero);
+                    return Some(Sym::choose(self.circuit(), by_zero, Case::Error.into(), result));
                 }
-            }
+            },
             _ => return None,
         };
         Some(self.narrowed(&result, ty, Lit::TRUE))
@@ -253,14 +247,13 @@ impl Walker<'_> {
     }
 }
 
-pub(super) fn extended(
-    circuit: &mut Circuit,
-    so_far: &[(Vec<Case>, Lit)],
-    next: &[(Case, Lit)],
-) -> Vec<(Vec<Case>, Lit)> {
-    let pairs = so_far.iter().flat_map(|start| next.iter().map(move |case| (start, case)));
-    let joined =
-        pairs.map(|((cases, a), (case, b))| ([&cases[..], std::slice::from_ref(case)].concat(), circuit.and(*a, *b)));
+/// A case for each of some operands, and where they all apply.
+type Combination = (Vec<Case>, Lit);
+
+/// Each combination with each case of one more operand.
+pub(super) fn extended(circuit: &mut Circuit, so_far: &[Combination], next: &[(Case, Lit)]) -> Vec<Combination> {
+    let pairs = so_far.iter().flat_map(|start| next.iter().map(move |case| (start, case.clone())));
+    let joined = pairs.map(|((cases, a), (case, b))| ([&cases[..], &[case]].concat(), circuit.and(*a, b)));
     joined.filter(|(_, when)| *when != Lit::FALSE).collect()
 }
 
@@ -277,8 +270,5 @@ fn in_halves(case: &Case) -> Option<Bits> {
 
 fn never_fails(function: Function) -> bool {
     use Function::*;
-    matches!(
-        function,
-        Len | Lower | Upper | Trim | LTrim | RTrim | Reverse | Day | Month | Year | Sign | Floor | Ceiling
-    )
+    [Len, Lower, Upper, Trim, LTrim, RTrim, Reverse, Day, Month, Year, Sign, Floor, Ceiling].contains(&function)
 }

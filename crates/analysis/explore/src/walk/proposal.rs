@@ -8,6 +8,7 @@ use precedent_expr::{Value, VariableType};
 use super::scale::Sort;
 use super::value::{Case, Sym};
 use super::{Formulas, Walker};
+use crate::Goal;
 use crate::change::{Change, InputKey, pressing};
 use crate::logic::{Lit, Model, Origin, Verdict};
 use crate::samples::converted;
@@ -25,7 +26,6 @@ pub struct Input {
 /// How a task ends.
 #[derive(Default)]
 pub struct Choice {
-    pub(super) guard: Lit,
     /// Where the task keeps the outcome that it was given.
     pub keeps: Lit,
     pub fails: Lit,
@@ -127,7 +127,7 @@ impl Formulas {
 
     fn changed_endings(&self, project: &Project, base: &Scenario, model: &Model) -> Vec<Change> {
         let mut changes = Vec::new();
-        for (&task, choice) in self.choices.iter().filter(|(_, choice)| model.holds(choice.guard)) {
+        for (&task, choice) in self.choices.iter().filter(|&(&task, _)| model.holds(self.goal(Goal::Starts(task)))) {
             let outcome = if model.holds(choice.fails) { Outcome::failure() } else { Outcome::Run };
             let given = base.outcome(project, task).map_or(&[Outcome::Run][..], Outcomes::list);
             if !model.holds(choice.keeps) && given != [outcome.clone()] {

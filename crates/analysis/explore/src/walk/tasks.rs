@@ -62,7 +62,7 @@ impl Walker<'_> {
         let keeps = if is_pinned || is_plain { is_pinned.into() } else { !self.circuit().free(Origin::INPUT) };
         let as_usual = fails.is(usually_fails);
         let unchanged = if is_plain { as_usual } else { self.and(keeps, as_usual) };
-        *self.choice(task) = Choice { guard: self.guard, keeps, fails, unchanged, ..Choice::default() };
+        *self.choice(task) = Choice { keeps, fails, unchanged, ..Choice::default() };
         (keeps, fails)
     }
 

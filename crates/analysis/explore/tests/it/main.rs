@@ -5,6 +5,8 @@ mod cases;
 mod documents;
 mod features;
 mod generate;
+mod keys;
+mod large;
 mod projects;
 mod proofs;
 mod table;

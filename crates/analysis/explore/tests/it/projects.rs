@@ -53,6 +53,30 @@ fn a_package_that_nothing_calls_is_an_entry_of_its_own() {
 }
 
 #[test]
+fn a_package_whose_only_call_is_disabled_is_an_entry_of_its_own() {
+    let mut first = call("First", "A");
+    first["disabled"] = true.into();
+    let found = exploration(&json!({ "packages": [{ "name": "Master", "tasks": [first] }, child("A", "TRUE")] }));
+    assert_eq!(found["unheardErrors"]["A/Load"], json!({ "package": "A", "outcomes": { "A/Load": "failure" } }));
+    assert_eq!(found["failuresUnsettled"], json!([]));
+}
+
+#[test]
+fn a_parameter_that_a_handler_sets_anew_for_each_task_races() {
+    let calls = ["A", "B"]
+        .map(|child| json!({ "name": child, "type": "executePackage", "package": child, "bindings": { "Id": "Id" } }));
+    let master = json!({ "name": "Master", "variables": [{ "name": "Id", "value": 0 }],
+        "tasks": [{ "name": "Stage" }, calls[0], calls[1], { "name": "End" }],
+        "constraints": [{ "from": "Stage", "to": "B" }, { "from": "A", "to": "End" }, { "from": "B", "to": "End" }],
+        "handlers": { "OnPreExecute": { "tasks": [{ "name": "Open", "writes": ["Id"] }] } } });
+    let child =
+        |name| json!({ "name": name, "parameters": [{ "name": "Id", "value": 0 }], "tasks": [{ "name": "Load" }] });
+    let found = exploration(&json!({ "packages": [master, child("A"), child("B")] }));
+    assert!(found["races"].get("B@$Package::Id").is_some(), "{found}");
+    assert_eq!([&found["orderDependent"], &found["complete"]], [&json!([]), &json!(true)]);
+}
+
+#[test]
 fn findings_with_one_cause_are_one_line_with_the_smallest_scenario() {
     let names: Vec<_> = (0..41).map(|n| format!("K{n}")).collect();
     let calls: Vec<_> = names.iter().map(|name| call(name, name)).collect();
@@ -127,7 +151,7 @@ fn only_what_an_edit_touches_is_examined_again() {
             said(prover.prove(&plan, &setup.scenario, &document)),
             said(never_runs(&plan, &setup.scenario, Some(&document)))
         );
-        prover.examined()
+        prover.examined
     };
     let packages = [master(&call("First", "A")), child("A", "@N > 1"), child("B", "FALSE")];
     let mut json = json!({ "packages": packages, "scenarios": [{ "name": "s" }] });

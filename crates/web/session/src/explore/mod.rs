@@ -53,8 +53,12 @@ impl Answer for Flag {
     fn answer(self, session: &mut Session) -> Result<Flags, String> {
         let Flagging { document: earlier, plan, prover } = &mut session.flagging;
         let (document, Setup { project, scenario }) = open(&self.text, self.scenario.as_deref(), earlier.as_ref())?;
-        let kept = plan.take().filter(|plan| Rc::ptr_eq(&plan.project, &project));
-        let plan = plan.insert(kept.unwrap_or_else(|| Rc::new(Plan::new(project.clone(), &session.services))));
+        let planned = match plan.take() {
+            Some(kept) if Rc::ptr_eq(&kept.project, &project) => kept,
+            Some(earlier) => Rc::new(Plan::after(&earlier, project.clone(), &session.services)),
+            None => Rc::new(Plan::new(project.clone(), &session.services)),
+        };
+        let plan = plan.insert(planned);
         let mut proofs = prover.prove(plan, &scenario, earlier.insert(document));
         proofs.never.retain(|never| !never.rests_on_stand_ins);
         let mut paths: Vec<_> = proofs.never.iter().map(|never| project[never.node].path.to_string()).collect();
@@ -63,7 +67,7 @@ impl Answer for Flag {
         Ok(Flags {
             paths,
             warnings: text::problems_in(&project, warnings, &TextIndex::new(&self.text)),
-            examined: prover.examined(),
+            examined: prover.examined,
         })
     }
 }

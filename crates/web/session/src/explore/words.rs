@@ -19,6 +19,15 @@ pub fn group(title: &str, serious: bool, all: &mut dyn Iterator<Item = Finding>)
     (!findings.is_empty()).then(|| Group { title: title.to_owned(), serious, findings, more: all.count() })
 }
 
+/// The changes as a clause, or the words for there being none.
+fn listed(said: &[String], none: &str) -> String {
+    match said.len() {
+        0 => none.to_owned(),
+        1..=MAX_CHANGES => format!("when {}", said.join(", ")),
+        all => format!("when {}, and {} more", said[..MAX_CHANGES - 1].join(", "), all + 1 - MAX_CHANGES),
+    }
+}
+
 impl Describer {
     pub fn named(&self, thing: Thing) -> Named {
         let project = &*self.0.project;
@@ -38,12 +47,7 @@ impl Describer {
     }
 
     pub fn when(&self, scenario: &Scenario) -> String {
-        let said = changes(&self.0.project, &self.0.scenario, scenario);
-        match said.len() {
-            0 => "in this scenario".to_owned(),
-            1..=MAX_CHANGES => format!("when {}", said.join(", ")),
-            all => format!("when {}, and {} more", said[..MAX_CHANGES - 1].join(", "), all + 1 - MAX_CHANGES),
-        }
+        listed(&changes(&self.0.project, &self.0.scenario, scenario), "in this scenario")
     }
 
     /// The flips that turn the chosen scenario into this one.
@@ -117,7 +121,7 @@ impl Describer {
             false,
             &mut found.never.iter().filter(|it| it.rests_on_stand_ins).map(|it| self.never(it)),
         ));
-        groups.extend(group(&format!("Not found in {} runs", found.runs), false, &mut not_found.chain(open)));
+        groups.extend(group(&format!("Still open after {} runs", found.runs), false, &mut not_found.chain(open)));
         let variable = |id: VariableId| Pinnable {
             input: self.named(Thing::Variable(id)),
             value: if project[id].sensitive { "its value".to_owned() } else { scenario.value(project, id).preview(24) },
@@ -158,17 +162,22 @@ impl Describer {
         }
     }
 
-    fn race(&self, Race { subject, scenarios: [first, second], values }: &Race, others: &[Subject]) -> Finding {
+    fn race(&self, race: &Race, others: &[Subject]) -> Finding {
+        let Race { subject, scenarios: [first, second], values } = race;
+        let Setup { project, scenario: base } = &self.0;
+        let inputs = race.inputs(base);
+        let has_changes = !changes(project, base, &inputs).is_empty();
+        let unchanged = if has_changes { "with the durations as they are" } else { "in this scenario" };
+        let [one, other] = [first, second].map(|run| listed(&changes(project, &inputs, run), unchanged));
         let (mut text, labels) = match values {
-            Some([a, b]) => (
-                format!("Ends as `{a}` {}, but as `{b}` {}.", self.when(first), self.when(second)),
-                [format!("Show {a}"), format!("Show {b}")],
-            ),
-            None => (
-                format!("Runs {}, but not {}.", self.when(first), self.when(second)),
-                ["Show it run".to_owned(), "Show it not run".to_owned()],
-            ),
+            Some([a, b]) => {
+                (format!("Ends as `{a}` {one}, but as `{b}` {other}."), [a, b].map(|it| format!("Show {it}")))
+            }
+            None => (format!("Runs {one}, but not {other}."), ["Show it run".to_owned(), "Show it not run".to_owned()]),
         };
+        if has_changes {
+            text += &format!(" It shows {}.", self.when(&inputs));
+        }
         let names: Vec<_> =
             others.iter().map(|&it| format!("`{}`", self.named(it.into()).name)).take(MAX_CHANGES).collect();
         match others.len() - names.len() {
