@@ -167,8 +167,8 @@ impl Explorer {
         for task in project.node_ids().filter(|task| project[*task].is_task() && !self.pins.tasks.contains(task)) {
             let cells = self.outline.uses(task).writes.intersection(&contested);
             let variables: Vec<_> = cells.filter_map(|cell| cell.variable()).collect();
-            let stands_in = self.witness(Goal::StandsIn(task)).is_some() && inputs.outcome(&project, task).is_none();
-            if variables.is_empty() || !stands_in {
+            let stands_in = !self.outline.uses(task).is_simulated || self.witness(Goal::StandsIn(task)).is_some();
+            if variables.is_empty() || !stands_in || inputs.outcome(&project, task).is_some() {
                 continue;
             }
             let mut value_of = |id: VariableId| {
@@ -219,9 +219,10 @@ impl Explorer {
         let mut orders = vec![Vec::new(), failing.iter().map(|&task| (task, slow_ms)).collect()];
         orders.push(earlier(&failing).map(|task| (task, 1)).collect());
         for &node in slowed.iter().take(MAX_SLOWED) {
-            // What takes no time is delayed by what comes before it.
-            let task = self.timed_in(node).first().copied().or_else(|| earlier(&[node]).last());
-            orders.push(Vec::from_iter(task.map(|task| (task, slow_ms))));
+            // It may use the cell as it starts, and is then delayed by what comes before it.
+            let own = self.timed_in(node);
+            let before = earlier(&[node]).filter(|task| !own.contains(task));
+            orders.extend(own.first().copied().into_iter().chain(before.last()).map(|task| vec![(task, slow_ms)]));
         }
         for _ in 0..if timed.len() <= 12 { 6 } else { 1 } {
             orders.push(timed.iter().map(|&task| (task, *self.pick(&LENGTHS))).collect());

@@ -24,11 +24,13 @@ pub struct Contested {
 }
 
 impl Walker<'_> {
-    /// Learns which uses are contested.
+    /// Learns which uses are contested, and whether a halt can come while anything else is under way.
     pub(super) fn find_conflicts(&mut self) {
         if !self.own.summary.forks {
             return;
         }
+        let forks = [self[self.package].forks_inside];
+        self.learned.is_serial = self.may_be_halted(self.package) && self.out.solve(&forks) == Verdict::Impossible;
         let all = std::mem::take(&mut self.memory.accesses);
         let mut candidates = BTreeMap::new();
         let mut pairs = 0;
@@ -92,7 +94,13 @@ impl Walker<'_> {
                 && self.is_written_inside(cell, handler)
                 && self.tells_events_apart(owner, handler, all)
             {
-                clash = self.or(clash, forks);
+                // A child that forks can raise two events at once.
+                let times = |source| 1 + usize::from(self.outline.uses(source).forks);
+                let firings: Vec<_> =
+                    self[handler].firings.iter().flat_map(|&(when, it)| vec![when; times(it)]).collect();
+                let has_two = self.circuit().at_least(2, &firings);
+                let here = self.and(forks, has_two);
+                clash = self.or(clash, here);
             }
         }
         clash

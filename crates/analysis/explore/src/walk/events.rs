@@ -164,7 +164,7 @@ impl Walker<'_> {
 
     /// Where the handler fires. If it reads `SourceName`, that is then the name of the source.
     fn where_fired(&mut self, handler: NodeId) -> Lit {
-        let firings = std::mem::take(&mut self[handler].firings);
+        let firings = self[handler].firings.clone();
         let is_source_name = |binding: &Binding| matches!(binding, Binding::System(holder, system) if *holder == handler && system.name == "SourceName");
         let mut constraints = self.project.subtree(handler).flat_map(|node| &self.project[node].constraints);
         let branches_on_source =

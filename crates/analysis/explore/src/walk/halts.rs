@@ -28,9 +28,9 @@ pub(super) struct Halts {
     failed_by_child: Lit,
     /// Whether one of its children may do so.
     has_failing_child: bool,
-    /// Whether it gets its turn at the instant at which its container's pass begins, and the package's.
+    /// Whether it gets its turn at the instant at which its container's pass begins, and the outermost that forks.
     opens_pass: bool,
-    opens_package: bool,
+    opens_fork: bool,
     /// Guesses that something beside it has stopped the package, and that a sibling has failed their container.
     sees_stop: Vec<Lit>,
     sees_parent_failed: Option<Lit>,
@@ -102,7 +102,7 @@ impl Walker<'_> {
         if permits == Some(1) && self.heard().is_empty() && !has_timed_child && !is_given_timing {
             self.order_origin = Origin::INPUT;
         }
-        let may_race = self.own.summary.forks && self.order_origin == Origin::TIMING;
+        let may_race = self.own.summary.forks && !self.known.is_serial && self.order_origin == Origin::TIMING;
         let halts_unseen = self.halting.handler_may_stop || nodes.clone().any(|node| self.may_fail_parent(node));
         let has_conflict = !self.known.contested.is_empty();
         self.hidden_origin =
@@ -116,7 +116,6 @@ impl Walker<'_> {
                 self.hidden_origin = self.either(self.hidden_origin, in_either);
             }
         }
-        self.states[0].halts.opens_package = true;
     }
 
     /// At least as many as the tasks inside the node that can want a permit at once.
@@ -138,8 +137,14 @@ impl Walker<'_> {
         let project = self.project;
         let children = &project[container].children;
         self[container].halts.has_failing_child = children.iter().any(|&child| self.may_fail_parent(child));
-        let is_prompt = container == self.package || !OPENING.iter().any(|kind| self.heard().contains(kind));
-        let opens_package = self[container].halts.opens_package && is_prompt && self.repeats == 0;
+        // What happens at one instant is fixed only if timing has changed nothing that it reads.
+        let mut reads = project.subtree(container).flat_map(|node| self.outline.uses(node).all_reads());
+        let is_fixed = self.known.contested.is_empty() && self.given_origin() == Origin::INPUT;
+        if !self.may_be_halted(container) || !is_fixed || reads.any(|cell| self.origin_of(cell) != Origin::INPUT) {
+            return;
+        }
+        let is_prompt = self[container].halts.opens_fork && !OPENING.iter().any(|kind| self.heard().contains(kind));
+        let opens_fork = (is_prompt || !self[container].is_in_fork) && self.repeats == 0;
         let in_handler = project.handler_around(container).is_some();
         let free_permits = if self[container].is_in_fork { 0 } else { self.halting.permits.unwrap_or(0) };
         let mut tasks = 0;
@@ -148,14 +153,13 @@ impl Walker<'_> {
             let opens_pass =
                 !project[root].is_task() || in_handler || self.halting.never_queues || tasks <= free_permits;
             self[root].halts.opens_pass = opens_pass;
-            self[root].halts.opens_package = opens_pass && opens_package;
+            self[root].halts.opens_fork = opens_pass && opens_fork;
         }
     }
 
     /// A guess that a halt has come by now. At the first instant of a pass, that does not depend on durations.
     fn guess_halt(&mut self, is_first_instant: bool) -> Lit {
-        let is_fixed = is_first_instant && self.known.contested.is_empty() && self.given_origin() == Origin::INPUT;
-        self.guess(if is_fixed { Origin::INPUT } else { self.order_origin }, false)
+        self.guess(if is_first_instant { Origin::INPUT } else { self.order_origin }, false)
     }
 
     /// Where something that is not ordered with the node has stopped the package.
@@ -195,7 +199,7 @@ impl Walker<'_> {
             unhalted.push(self.and(holds, !halts));
         }
         let mut abandoned = !self.circuit().at_least(constraints_needed(&project[child]), &unhalted);
-        let stopped = self.sees_stop(child, self[child].halts.opens_package);
+        let stopped = self.sees_stop(child, self[child].halts.opens_fork);
         abandoned = self.or(abandoned, stopped);
         if self[container].halts.has_failing_child && self[container].pass.has_fork {
             let sees = self.guess_halt(self[child].halts.opens_pass);

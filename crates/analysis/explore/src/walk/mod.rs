@@ -89,6 +89,8 @@ pub struct Formulas {
 struct Learned {
     contested: BTreeSet<Contested>,
     scales: Scales,
+    /// Its branches exclude each other, so that only one thing is under way at a time.
+    is_serial: bool,
 }
 
 /// What the walk has gathered about one executable.

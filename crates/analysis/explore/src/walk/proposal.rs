@@ -67,12 +67,14 @@ impl Formulas {
     /// The likeliest inputs with the fewest changes in which all of `needed` holds, and as many of `wishes` as can.
     /// It adds to `needed` that the next proposal must differ from this one.
     pub fn propose(&mut self, project: &Project, base: &Scenario, needed: &mut Vec<Lit>, wishes: &[Lit]) -> Proposed {
+        let is_timed = needed.iter().any(|&lit| self.circuit.is_timed(lit));
+        let twins: Vec<_> = self.hints.iter().filter(|_| is_timed).map(|&hint| self.circuit.twin(hint)).collect();
         match self.solve(needed) {
             Verdict::Possible => {}
             other => return Err(other),
         }
         // A variable is changed before a task is failed, and an early task is failed before a late one.
-        let mut preferences = [&self.hints[..], wishes].concat();
+        let mut preferences = [&self.hints[..], &twins, wishes].concat();
         preferences.extend(self.choices.values().rev().map(|choice| choice.unchanged));
         preferences.extend(self.inputs.values().filter(|_| wishes.is_empty()).map(|input| input.unchanged));
         let mut model = self.solver.model(&self.circuit);

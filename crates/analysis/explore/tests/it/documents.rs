@@ -112,6 +112,39 @@ fn only_tasks_that_wait_for_a_slot_can_lose_to_a_stop() {
 }
 
 #[test]
+fn tasks_that_start_together_after_another_cannot_lose_to_each_other_s_stop() {
+    let tasks = each(3, |n| json!({ "name": format!("T{n}"), "failPackageOnFailure": true }));
+    let tasks = [named("First"), json!({ "name": "Work", "type": "sequence", "tasks": tasks })];
+    check(json!({ "name": "P", "tasks": tasks, "constraints": [{ "from": "First", "to": "Work" }] }), json!({}));
+}
+
+#[test]
+fn a_stop_in_a_loop_whose_branches_exclude_each_other_is_no_race() {
+    let stops = |name| json!({ "name": name, "failPackageOnFailure": true });
+    let branch = |to, expression| json!({ "from": "Look", "to": to, "on": "success", "expression": expression });
+    let each = json!({
+        "name": "Each", "type": "foreachLoop", "enumerator": { "type": "item", "rows": [[1], [2]] }, "mappings": ["N"],
+        "tasks": [named("Look"), stops("One"), stops("Other")],
+        "constraints": [branch("One", "@N == 1"), branch("Other", "@N != 1")],
+    });
+    check(json!({ "name": "P", "variables": [{ "name": "N", "value": 0 }], "tasks": [each] }), json!({}));
+}
+
+#[test]
+fn a_stop_beside_a_script_is_shown_by_failing_a_task() {
+    let stops = |name| json!({ "name": name, "failPackageOnFailure": true });
+    let script = json!({ "name": "Set", "type": "script", "language": "csharp", "readWriteVariables": "N",
+        "script": r#"Dts.Variables["N"].Value = 1;"#, "failPackageOnFailure": true });
+    let mut last = stops("Send");
+    last["expressions"] = json!({ "Description": "(DT_WSTR, 9)@N" });
+    let package = json!({
+        "name": "P", "variables": [{ "name": "N", "value": 0 }], "tasks": [stops("Clear"), stops("Load"), script, last],
+        "constraints": [{ "from": "Clear", "to": "Load" }, { "from": "Set", "to": "Send" }],
+    });
+    check(package, json!({ "orderDependent": ["P/Load", "P/Send"] }));
+}
+
+#[test]
 fn many_parallel_counts_add_up_in_any_order() {
     let count = |n| json!({ "name": format!("T{n}"), "type": "expression", "expression": "@N = @N + 1" });
     let all = json!({ "name": "All", "type": "sequence", "tasks": each(25, count) });

@@ -74,7 +74,7 @@ fn known_keys(shape: Shape) -> &'static str {
         Shape::Message => "code description",
         Shape::Scenario => {
             "name description package variables properties outcomes answers items files environment registry now \
-             processors after expect basedOn commandLine"
+             processors after expect basedOn commandLine caption whatIf project remove add controls view"
         }
         _ => "",
     }
