@@ -14,6 +14,16 @@ const counting = (n: number) => ({
   script: `Dts.Variables["Rows"].Value = (int)Dts.Variables["Rows"].Value + ${n};`,
 });
 
+const describing = {
+  name: "Describe",
+  type: "script",
+  language: "csharp",
+  readOnlyVariables: "System::ErrorDescription",
+  readWriteVariables: "Message",
+  script: 'Dts.Variables["Message"].Value = Dts.Variables["System::ErrorDescription"].Value;',
+};
+const mailing = { OnError: { tasks: [describing, { name: "Mail" }], constraints: [{ from: "Describe", to: "Mail" }] } };
+
 const child = (n: number) => ({
   name: `K${n}`,
   parameters: [{ name: "Mode", value: "daily" }],
@@ -35,6 +45,12 @@ export const SHAPES: Record<string, (count: number) => object> = {
     }),
   handlers: (count) =>
     single({ tasks: times(count, (n) => ({ name: `T${n}`, handlers: logging })), constraints: chain(count) }),
+  "handlers with a script": (count) =>
+    single({
+      variables: [{ name: "Message", value: "" }],
+      tasks: times(count, (n) => ({ name: `T${n}`, handlers: mailing })),
+      constraints: chain(count),
+    }),
   variables: (count) =>
     single({
       variables: times(count, (n) => ({ name: `V${n}`, value: 0 })),

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { globSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { SHAPES, nestedHandlers } from "./explore-shapes.ts";
 import { type Figure, inTurns, timed } from "./timing.ts";
 
@@ -66,8 +66,9 @@ export async function explorations(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const [name, shape] of Object.entries(SHAPES)) {
     // oxlint-disable-next-line no-await-in-loop -- Trials must not overlap.
-    const [few, many] = [await generated(shape(20)), await generated(shape(200))];
-    figures.push(figure(`Explore 200 ${name}`, many, few, "20 of them", 15));
+    const [few, some, many] = [await generated(shape(10)), await generated(shape(100)), await generated(shape(1000))];
+    figures.push(figure(`Explore 100 ${name}`, some, few, "10 of them", 15));
+    figures.push(figure(`Explore 1,000 ${name}`, many, some, "100 of them", 15));
   }
   const [shallow, deep] = [await generated(nestedHandlers(10)), await generated(nestedHandlers(20))];
   figures.push(figure("Explore a handler at each of 20 levels", deep, shallow, "10 levels", 3));
@@ -78,13 +79,15 @@ export async function explorations(): Promise<Figure[]> {
 
 async function realPackages(folder: string): Promise<Figure[]> {
   const all: Times[] = [];
+  const packages = globSync(`${folder}/**/*.dtsx`);
+  const projects = [...new Set(packages.map(dirname)), ...globSync(`${folder}/**/*.ispac`)];
   // oxlint-disable-next-line no-await-in-loop -- Trials must not overlap.
-  for (const file of globSync(`${folder}/**/*.dtsx`)) all.push(await measure(file, 1));
+  for (const file of [...packages, ...projects]) all.push(await measure(file, 3));
   const incomplete = all.filter((times) => !times.complete).length;
   return [
-    ...worstBesideRun(`the worst of ${all.length} real packages`, all),
+    ...worstBesideRun(`the worst of ${all.length} real packages and projects`, all),
     {
-      work: "Incomplete searches of real packages",
+      work: "Incomplete searches of those",
       ours: `${incomplete}`,
       against: `all, ${all.length}`,
       ratio: incomplete / all.length,
