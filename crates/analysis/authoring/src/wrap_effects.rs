@@ -141,7 +141,7 @@ impl<'a> Wrapping<'a> {
                 && !self.is_overridden(id)
                 && (has_one_way_in || project[constraint.to].join == Join::And)
         };
-        let mut inside = self.group.members.iter().flat_map(|&member| member.0..project[member].end.0).map(NodeId);
+        let mut inside = self.group.members.iter().flat_map(|&member| project.subtree(member));
         Ends {
             last: self.group.members.iter().copied().filter(is_last).collect(),
             all_run_unless_one_fails: self.group.constraints(project).0.into_iter().all(is_plain_success),

@@ -133,7 +133,7 @@ impl Why {
     fn shadowing_write(&self, variable: VariableId, at: usize) -> Option<(String, String)> {
         let project = self.project();
         let outer = &self.project()[variable];
-        let inner = (outer.owner?.0 + 1..project[outer.owner?].end.0).map(precedent_document::NodeId);
+        let inner = project.subtree(outer.owner?).skip(1);
         inner.flat_map(|owner| project[owner].variables.iter().map(move |&id| (owner, id))).find_map(|(owner, id)| {
             let is_namesake =
                 project[id].qualified_name() == outer.qualified_name() && project[id].expression.is_none();

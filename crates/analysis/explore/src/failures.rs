@@ -122,22 +122,25 @@ impl Explorer {
         tasks.iter().map(condition).collect()
     }
 
-    /// Rules out what it can for all of a package's tasks at once.
-    pub(crate) fn rule_out_failures(&mut self, package: NodeId, tasks: &[NodeId], audit: &mut Audit) {
+    /// Rules out what it can for many of a package's tasks at once: those in its handlers, or the others.
+    pub(crate) fn rule_out_failures(&mut self, package: NodeId, in_handlers: bool, audit: &mut Audit) {
         let project = self.project.clone();
+        let is_asked = |&it: &NodeId| project[it].is_task() && project.handler_around(it).is_some() == in_handlers;
+        let tasks: Vec<_> = project.subtree(package).filter(is_asked).collect();
+        let callers = self.callers(package);
         audit.alike = 0;
         for goal in UNNOTICED {
-            let conditions = self.conditions(package, tasks, goal, audit);
-            let is_of_job = matches!(goal(package), Goal::FailsUnreported(_)) && self.callers(package).is_empty();
+            let conditions = self.conditions(package, &tasks, goal, audit);
+            let is_of_job = !in_handlers && callers.is_empty() && matches!(goal(package), Goal::FailsUnreported(_));
             let formulas = self.formulas(package);
-            // The package's own goal says the same of all its tasks, in a form that is quicker to refute.
+            // The package's own goal says the same of all these tasks, in a form that is quicker to refute.
             let any = if is_of_job { formulas.goal(goal(package)) } else { formulas.circuit.any(conditions.clone()) };
             let none_can = formulas.solve(&[any]) == Verdict::Impossible;
             let is_impossible = |lit| none_can || lit == Lit::FALSE && formulas.obstacle.is_none();
             let impossible = tasks.iter().zip(conditions).filter(|&(_, lit)| is_impossible(lit));
             audit.ruled_out.extend(impossible.map(|(&task, _)| goal(task)));
             // What a caller lets pass, it lets pass for all that is in the child.
-            if self.callers(package).iter().any(|&call| audit.has_like(&project, goal(call))) {
+            if callers.iter().any(|&call| audit.has_like(&project, goal(call))) {
                 audit.shown.extend(tasks.iter().filter_map(|&task| cause_of(&project, goal(task))));
             }
         }

@@ -91,8 +91,7 @@ impl Exploration {
             found.iter().map(|found| (path(found.task), found.scenario.to_json(project))).collect()
         };
         let reaches = self.reaches.iter().filter(|(node, _)| !project[**node].is_handler());
-        let pair =
-            |race: &Race| (subject_path(race.subject), race.scenarios.iter().map(|it| it.to_json(project)).collect());
+        let pair = |race: &Race| race.scenarios.iter().map(|it| it.to_json(project)).collect();
         json!({
             "complete": self.is_complete(project),
             "runs": self.runs,
@@ -103,7 +102,7 @@ impl Exploration {
             "notFound": self.not_found.iter().copied().map(path).collect::<Vec<_>>(),
             "orderDependent": paths(&mut self.races.iter().filter_map(|race| node_of(&race.subject)), false),
             "orderUnsettled": self.open_races.iter().copied().map(subject_path).collect::<Vec<_>>(),
-            "races": self.races.iter().map(pair).collect::<Map<_, _>>(),
+            "races": self.races.iter().map(|race| (subject_path(race.subject), pair(race))).collect::<Map<_, _>>(),
             "unreportedFailures": scenarios(&self.unreported),
             "unheardErrors": scenarios(&self.unheard),
             "failuresUnsettled": self.unaudited.iter().copied().map(path).collect::<Vec<_>>(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
 
-use precedent_document::{EventKind, NodeId, On, Scenario};
+use precedent_document::{EventKind, NodeId, On, Outcome, TaskType};
 
 use crate::change::{Change, changed};
 use crate::logic::{Lit, Verdict};
@@ -19,21 +19,31 @@ impl Explorer {
     /// `open` has the package's executables, each after its container and its predecessors.
     pub(crate) fn reach_many(&mut self, package: NodeId, mut open: Vec<NodeId>) {
         open.retain(|&node| !self.has_started(node));
+        let may_infer = open.len() > MANY && !self.project.node_ids().any(|node| self.may_hold_up(node));
         while open.len() > MANY {
             let before = open.len();
-            self.infer_from_failures(package, &open);
+            self.follow_failures(package, &open, may_infer);
             open.retain(|&node| !self.has_started(node));
             let formulas = self.formulas(package);
             let wishes: Vec<_> = open.iter().map(|&node| formulas.goal(Goal::Starts(node))).collect();
             if let Some(Ok(proposal)) = (open.len() > MANY).then(|| self.propose(package, &mut Vec::new(), &wishes)) {
                 self.observe(changed(&self.alone(package), &proposal.changes));
-                self.narrow_witnesses(package, &open, &proposal.changes);
+                self.narrow_witnesses(package, if may_infer { &open } else { &[] }, &proposal.changes);
             }
             open.retain(|&node| !self.has_started(node));
             if open.len() + 4 >= before {
                 return;
             }
         }
+    }
+
+    /// Whether the node may keep a run from going on, which only a run can show: it waits for an answer, or it is a
+    /// loop or a call in a handler.
+    fn may_hold_up(&self, node: NodeId) -> bool {
+        let uses = self.outline.uses(node);
+        let asks = self.base.outcome(&self.project, node).is_some_and(|it| it.list().contains(&Outcome::Ask));
+        let may_not_end = self.project[node].is(TaskType::ForLoop) || !uses.callees(&self.project).is_empty();
+        uses.asks || asks || may_not_end && self.project.handler_around(node).is_some()
     }
 
     /// Where a few inputs alone decide whether an executable starts, its witness needs only the changes to those.
@@ -63,8 +73,8 @@ impl Explorer {
     }
 
     /// A run that starts a task also starts it once the task is set to fail. If the formulas prove that an executable
-    /// then starts too, that scenario is its witness without being run.
-    fn infer_from_failures(&mut self, package: NodeId, open: &[NodeId]) {
+    /// then starts too, that scenario is its witness without being run. Otherwise it is run.
+    fn follow_failures(&mut self, package: NodeId, open: &[NodeId], may_infer: bool) {
         let project = self.project.clone();
         // For each executable, the task whose failure leads to it, and where all on the way ends as it needs.
         let mut ways = BTreeMap::<NodeId, (NodeId, Lit)>::new();
@@ -87,11 +97,13 @@ impl Explorer {
         let starts: Vec<_> = ways.iter().map(|(&node, &(_, way))| (way, formulas.goal(Goal::Starts(node)))).collect();
         let exceptions: Vec<_> = starts.into_iter().map(|(way, starts)| formulas.circuit.and(way, !starts)).collect();
         for ((node, (task, _)), verdict) in ways.into_iter().zip(formulas.solve_each(&exceptions)) {
+            let Some(from) = self.witness(Goal::Starts(task)).filter(|_| !self.has_started(node)) else { continue };
+            let Some(scenario) = self.failing(task, &from) else { continue };
             // The tasks on the way must end as they do in the scenario that is explored.
-            let is_plain = |it: &Rc<Scenario>| it.outcomes == self.base.outcomes && it.answers == self.base.answers;
-            let from = self.witness(Goal::Starts(task)).filter(|it| verdict == Verdict::Impossible && is_plain(it));
-            if let Some(scenario) = from.and_then(|from| self.failing(task, &from)) {
+            if may_infer && verdict == Verdict::Impossible && from.outcomes == self.base.outcomes {
                 self.remember(&Rc::new(scenario), [Goal::Starts(node)]);
+            } else {
+                self.observe(scenario);
             }
         }
     }

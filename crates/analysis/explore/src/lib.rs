@@ -107,7 +107,7 @@ enum Goal {
     Holds(ConstraintId),
     /// The constraint's predecessor ends with the result that the constraint requires.
     Matches(ConstraintId),
-    /// The task fails. For a package, some task in it does.
+    /// The task fails. For a package, some task outside its handlers does.
     Fails(NodeId),
     /// The task fails, and yet the package that is run succeeds.
     FailsUnreported(NodeId),

@@ -181,8 +181,8 @@ fn verdicts(formulas: &mut Formulas, project: &Project, package: NodeId) -> BTre
     let starts = |formulas: &Formulas, node| formulas.goal(Goal::Starts(node));
     let asked: Vec<_> = formulas.order.iter().copied().filter(|&node| !follows_plainly(project, node)).collect();
     let lits: Vec<_> = asked.iter().map(|&node| starts(formulas, node)).collect();
-    let mut verdicts: BTreeMap<_, _> =
-        asked.into_iter().zip(formulas.solver.solve_each(&mut formulas.circuit, &lits)).collect();
+    let answers = formulas.solver.solve_each(&mut formulas.circuit, &lits);
+    let mut verdicts: BTreeMap<_, _> = asked.into_iter().zip(answers).collect();
     let unwalked = project.subtree(package).filter(|&node| starts(formulas, node) == Lit::FALSE);
     verdicts.extend(unwalked.map(|node| (node, Verdict::Impossible)));
     for &node in formulas.order.iter().filter(|&&node| follows_plainly(project, node)) {

@@ -33,9 +33,8 @@ pub fn around_formula(formula: &Formula, base: &Scenario) -> Vec<Value> {
                 let Some(near) = number.as_f64() else { continue };
                 found.extend([near, near + 1.0, near - 1.0].map(Value::from));
                 for whole in [0, 1, -1].map(|step| near as i128 + step) {
-                    let length =
-                        Some(whole).filter(|whole| calls(Function::Len) && (0..MAX_SAMPLE_CHARS).contains(whole));
-                    found.extend(length.map(|length| Value::from("x".repeat(length as usize))));
+                    let is_length = calls(Function::Len) && (0..MAX_SAMPLE_CHARS).contains(&whole);
+                    found.extend(is_length.then(|| Value::from("x".repeat(whole as usize))));
                     let now = base.now;
                     let part = whole as u32;
                     let any = calls(Function::DatePart);

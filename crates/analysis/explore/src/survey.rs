@@ -130,11 +130,10 @@ impl Explorer {
                 survey.ruled_out.extend((is_inside || self.settle_start(node, random_runs)).then_some(node));
             }
             Job::Prove => {
-                let mut nodes = survey.nodes[&package].clone();
-                let ruled_out = nodes.iter().copied().filter(|node| survey.ruled_out.contains(node)).collect();
+                let ruled_out = survey.ruled_out.range(package..self.project[package].end).copied().collect();
                 survey.never.extend(self.confirm(package, &ruled_out).into_iter().map(|never| (never.node, never)));
-                nodes.retain(|&node| self.project[node].is_task());
-                self.rule_out_failures(package, &nodes, &mut survey.audit);
+                self.rule_out_failures(package, false, &mut survey.audit);
+                self.rule_out_failures(package, true, &mut survey.audit);
             }
             Job::Audit(task) if !survey.never.contains_key(&task) => self.audit(task, &mut survey.audit),
             Job::SuspectRaces => {

@@ -162,13 +162,12 @@ impl Splitter<'_> {
 
     fn into_table(self, leaves: &[Leaf]) -> Table {
         let varies =
-            |task: &NodeId| leaves.iter().any(|leaf| leaf.started.contains(task) != leaves[0].started.contains(task));
+            |task: &NodeId| leaves.iter().any(|it| it.started.contains(task) != leaves[0].started.contains(task));
         let tasks: Vec<_> = self.tasks.iter().copied().filter(varies).collect();
         let shown: BTreeSet<_> = leaves.iter().flat_map(|leaf| leaf.options.keys().copied()).collect();
         let values = |leaf: &Leaf, index: usize| {
-            let words =
-                leaf.options.get(&index)?.iter().map(|&option| self.dimensions[index].options[option].0.as_str());
-            Some(words.collect::<Vec<_>>().join(", "))
+            let options = &self.dimensions[index].options;
+            Some(leaf.options.get(&index)?.iter().map(|&it| options[it].0.as_str()).collect::<Vec<_>>().join(", "))
         };
         let row = |leaf: &Leaf| Row {
             values: shown.iter().map(|&index| values(leaf, index)).collect(),

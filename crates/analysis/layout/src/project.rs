@@ -18,7 +18,7 @@ impl Outline {
     /// Reads the outline of some of a project's packages. Calls of the others are left out.
     pub fn of_packages(project: &Project, packages: &[NodeId], options: &LayoutOptions) -> Self {
         let collapsed: HashSet<&str> = options.collapsed.iter().map(String::as_str).collect();
-        let ids = || packages.iter().flat_map(|&package| package.0..project[package].end.0).map(NodeId);
+        let ids = || packages.iter().flat_map(|&package| project.subtree(package));
         let mut items: Vec<Item> = Vec::new();
         // Each node's own item or, if it is hidden, the collapsed one that holds it.
         let mut shown_as = vec![0; project.nodes.len()];

@@ -35,7 +35,7 @@ impl Endings {
         };
         let differs = |id: NodeId| matches!(earlier(Thing::Node(id)), Some(Thing::Node(was)) if self.nodes[was.index()] != now.nodes[id.index()]);
         let boxes = run.drawn.picture.nodes.iter().filter(|drawn| match project.at_path(&drawn.path) {
-            Some(Thing::Node(id)) if drawn.collapsed => (id.0..project[id].end.0).map(NodeId).any(differs),
+            Some(Thing::Node(id)) if drawn.collapsed => project.subtree(id).any(differs),
             Some(Thing::Node(id)) => differs(id),
             _ => false,
         });

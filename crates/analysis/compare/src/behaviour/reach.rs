@@ -127,9 +127,9 @@ fn add_callers(project: &Project, changed: &mut BTreeSet<NodeId>) {
 
 /// The distance of each node of a package.
 fn distances(project: &Project, package: NodeId, changed: &BTreeSet<NodeId>) -> BTreeMap<NodeId, Distance> {
-    let inside = |node: NodeId| (node.0..project[node].end.0).map(NodeId);
     let predecessors = |node: NodeId| project[node].incoming.iter().map(|&constraint| project[constraint].from);
-    let mut distances: BTreeMap<NodeId, Distance> = inside(package).map(|node| (node, Distance::Far)).collect();
+    let mut distances: BTreeMap<NodeId, Distance> =
+        project.subtree(package).map(|node| (node, Distance::Far)).collect();
     let changed = || changed.range(package..project[package].end).copied();
 
     // Each waiting node comes with whether all that is inside it counts too.
@@ -141,15 +141,15 @@ fn distances(project: &Project, package: NodeId, changed: &BTreeSet<NodeId>) -> 
         }
         distances.insert(node, Distance::Upstream);
         if with_contents {
-            distances.extend(inside(node).map(|node| (node, Distance::Upstream)));
+            distances.extend(project.subtree(node).map(|node| (node, Distance::Upstream)));
         }
         waiting.extend(predecessors(node).map(|before| (before, true)));
         // A handler hears all that is inside its owner.
         waiting.extend(project[node].parent.map(|parent| (parent, project[node].is_handler())));
     }
     for node in changed().flat_map(|node| predecessors(node).chain([node])) {
-        let contents = if inside(node).len() <= FEW_TASKS { inside(node).len() } else { 1 };
-        distances.extend(inside(node).take(contents).map(|node| (node, Distance::Near)));
+        let contents = if project.subtree(node).len() <= FEW_TASKS { project.subtree(node).len() } else { 1 };
+        distances.extend(project.subtree(node).take(contents).map(|node| (node, Distance::Near)));
     }
     distances
 }

@@ -182,9 +182,8 @@ impl Circuit {
     }
 
     /// A function of two Booleans, applied to formulas.
-    pub fn apply(&mut self, [a, b]: [Lit; 2], function: impl Fn([bool; 2]) -> bool) -> Lit {
-        let [if_a, unless_a] =
-            [true, false].map(|first| self.choose(b, function([first, true]).into(), function([first, false]).into()));
+    pub fn apply(&mut self, a: Lit, b: Lit, rule: impl Fn(bool, bool) -> bool) -> Lit {
+        let [if_a, unless_a] = [true, false].map(|a| self.choose(b, rule(a, true).into(), rule(a, false).into()));
         if if_a == Lit::TRUE { self.or(a, unless_a) } else { self.choose(a, if_a, unless_a) }
     }
 

@@ -154,9 +154,8 @@ impl Solver {
             match self.solve(circuit, &asked) {
                 Verdict::Possible => {
                     let model = self.model(circuit);
-                    pending
-                        .extract_if(.., |index| model.holds(lits[*index]))
-                        .for_each(|it| verdicts[it] = Verdict::Possible);
+                    let possible = pending.extract_if(.., |index| model.holds(lits[*index]));
+                    possible.for_each(|index| verdicts[index] = Verdict::Possible);
                     batch *= 2;
                 }
                 _ if asked.len() > 1 => batch = 1,
@@ -165,8 +164,8 @@ impl Solver {
                     pending.pop();
                     ruled_out += 1;
                     // Where a few are impossible, all the rest often are.
-                    let any =
-                        ruled_out.is_power_of_two().then(|| circuit.any(pending.iter().map(|&index| lits[index])));
+                    let rest = pending.iter().map(|&index| lits[index]);
+                    let any = ruled_out.is_power_of_two().then(|| circuit.any(rest));
                     if any.is_some_and(|any| self.solve(circuit, &[any]) == Verdict::Impossible) {
                         break;
                     }

@@ -165,10 +165,10 @@ impl Walker<'_> {
     /// Where the handler fires. If it reads `SourceName`, that is then the name of the source.
     fn where_fired(&mut self, handler: NodeId) -> Lit {
         let firings = self[handler].firings.clone();
-        let is_source_name = |binding: &Binding| matches!(binding, Binding::System(holder, system) if *holder == handler && system.name == "SourceName");
-        let mut constraints = self.project.subtree(handler).flat_map(|node| &self.project[node].constraints);
+        let is_name = |it: &Binding| matches!(it, Binding::System(of, it) if *of == handler && it.name == "SourceName");
+        let constraints = self.project.subtree(handler).flat_map(|node| &self.project[node].constraints);
         let branches_on_source =
-            constraints.any(|&id| self.plan.condition(id).is_some_and(|it| it.bindings.iter().any(is_source_name)));
+            constraints.flat_map(|&id| self.plan.condition(id)).flat_map(|it| &it.bindings).any(is_name);
         let mut fires = Lit::FALSE;
         for &(mut when, source) in &firings {
             let is_named = !self.is_set(source, keys::executable::NAME.name) && !self.may_call(source);

@@ -43,7 +43,9 @@ impl Walker<'_> {
         let starts = self.and(!disabled, !invalid);
         let (results, _) = self.when(starts, |walker| walker.run(package));
         let succeeds = self.where_result(&results, |result| result == NodeResult::Success);
-        self.meet(Goal::Fails(package), self[package].has_failed_task);
+        let project = self.project;
+        let outside = project.subtree(package).filter(|&node| project.handler_around(node).is_none());
+        outside.for_each(|node| self.meet(Goal::Fails(package), self.out.goal(Goal::Fails(node))));
         for node in self.project.subtree(package) {
             let unreported = self.and(self.out.goal(Goal::Fails(node)), succeeds);
             self.meet(Goal::FailsUnreported(node), unreported);
@@ -206,7 +208,7 @@ impl Walker<'_> {
         // Rule 3: `=` typed for `==` is never true, and no fault.
         let condition = self.plan.condition(id).filter(|formula| formula.target().is_none());
         let (truth, fault) = condition.map_or((Lit::FALSE, Lit::FALSE), |it| self.test(constraint.parent, it));
-        let holds = self.circuit().apply([matches, truth], |[a, b]| constraint_holds(constraint.evaluation, a, b));
+        let holds = self.circuit().apply(matches, truth, |a, b| constraint_holds(constraint.evaluation, a, b));
         let holds = self.and(holds, !fault);
         self.meet(Goal::Holds(id), holds);
         self.meet(Goal::Matches(id), matches);

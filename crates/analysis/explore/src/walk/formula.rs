@@ -144,8 +144,7 @@ impl Walker<'_> {
         let ty = self.project[id].value.variable_type();
         let is_integer = ty.data_type().is_some_and(DataType::is_integer);
         let grows = only_grows(formula) && is_integer && !self.project[id].raise_changed_event;
-        let is_constant =
-            formula.expression.as_ref().is_some_and(|it| it.nodes().len() == 1 && it.references().len() == 1);
+        let is_constant = formula.expression.iter().any(|it| it.nodes().len() == 1 && it.references().len() == 1);
         if !self.steering.contains(&id) && grows {
             self.grow_unseen(id);
             return self.guess(Origin::INPUT, false);
@@ -157,8 +156,7 @@ impl Walker<'_> {
         let value = self.cast(node, &value, ty);
         let fault = value.is(&Case::Error);
         let value = value.unless_error(self.circuit());
-        let how =
-            if grows { Use::Grow } else { value.only().map_or(Use::Write, |constant| Use::Set(constant.clone())) };
+        let how = if grows { Use::Grow } else { value.only().cloned().map_or(Use::Write, Use::Set) };
         self.when(!fault, |walker| walker.write(id, value, how, true));
         self.unless_due_to_stand_in(fault)
     }

@@ -122,8 +122,7 @@ impl Walker<'_> {
     fn width(&self, node: NodeId) -> usize {
         let project = self.project;
         let children = &project[node].children;
-        let widest =
-            children.iter().map(|&child| self.width(child)).max().unwrap_or(usize::from(project[node].is_task()));
+        let widest = children.iter().map(|&child| self.width(child)).max().unwrap_or(project[node].is_task().into());
         if !may_fork(project, node) {
             return widest;
         }

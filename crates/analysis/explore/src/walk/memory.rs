@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use precedent_document::{EventKind, NodeId, Project, VariableId};
+use precedent_document::{EventKind, NodeId, NodeKind, Project, VariableId};
 use precedent_expr::Value;
 
 use super::Walker;
@@ -14,6 +14,7 @@ use crate::outline::{Cell, Outline, only_grows};
 
 /// What scripts and stand-ins leave in a variable with more writers than this is not followed.
 const FEW_WRITERS: usize = 6;
+const CHANGED: EventKind = EventKind::OnVariableValueChanged;
 
 /// How a cell is used. Two equal uses give the same result in either order, except for two of `Write`.
 #[derive(Clone, PartialEq)]
@@ -234,12 +235,11 @@ impl Walker<'_> {
         self.may_differ(id, here.0);
         if let Some(owner) = self.project[id].owner
             && self.project[id].raise_changed_event
-            && self.own.handled.contains(&EventKind::OnVariableValueChanged)
+            && self.own.handled.contains(&CHANGED)
         {
-            let is_quiet = self.project.ancestry(self.at).any(|outer| {
-                let owner = self.project[outer].parent;
-                owner.is_some_and(|owner| self.project[owner].handler(EventKind::OnVariableValueChanged) == Some(outer))
-            });
+            let is_listening =
+                |it: NodeId| matches!(self.project[it].kind, NodeKind::Handler(it) if it.event == CHANGED);
+            let is_quiet = self.project.ancestry(self.at).any(is_listening);
             // Under a caller's handler of this event, none is raised.
             let is_sure = !is_mixed && !self.own.is_called && !self.memory.by_handlers.contains(&cell);
             let origin = self.origin_of(cell);
@@ -248,7 +248,7 @@ impl Walker<'_> {
                 Some(changed) if is_sure && !self.is_contested(cell, false) => changed,
                 _ => self.guess(origin, true),
             };
-            self.raise(owner, EventKind::OnVariableValueChanged, changed);
+            self.raise(owner, CHANGED, changed);
         }
     }
 

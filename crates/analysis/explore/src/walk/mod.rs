@@ -159,7 +159,7 @@ struct Walker<'a> {
 impl Formulas {
     /// Walks the package, with those inputs held, until a walk learns nothing new.
     pub fn new(explorer: &Explorer, package: NodeId, pins: &Pins) -> Self {
-        let Explorer { plan, base, outline, timing, .. } = explorer;
+        let Explorer { plan, base, outline, timing, solver_work: (fixed, each), .. } = explorer;
         let project = &*plan.project;
         let own = &outline.packages[&package];
         let steering = steering_variables(plan, outline, package);
@@ -169,8 +169,7 @@ impl Formulas {
         let mut walks = 0;
         loop {
             walks += 1;
-            let solver =
-                Solver::new(explorer.solver_work.0 + explorer.solver_work.1 * project.subtree(package).len() as u64);
+            let solver = Solver::new(fixed + each * project.subtree(package).len() as u64);
             let mut walker = Walker {
                 plan,
                 project,

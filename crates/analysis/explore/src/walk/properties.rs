@@ -45,9 +45,8 @@ impl<'a> Walker<'a> {
     /// Evaluates a Boolean property. Returns its value, and where its expression has a fault.
     fn flag(&mut self, node: NodeId, key: &'static str, written: bool) -> (Lit, Lit) {
         let Some(formula) = self.expression_on(node, key) else {
-            let value =
-                if self.is_configured(node, key) { self.guess(self.given_origin(), written) } else { written.into() };
-            return (value, Lit::FALSE);
+            let is_unknown = self.is_configured(node, key);
+            return (if is_unknown { self.guess(self.given_origin(), written) } else { written.into() }, Lit::FALSE);
         };
         let value = self.evaluate(node, formula, Some(DataType::Bool), &Use::Read);
         let value = self.cast(node, &value, VariableType::Boolean);
@@ -114,8 +113,7 @@ impl<'a> Walker<'a> {
         let project = self.project;
         let node = &project[id];
         let is_sound = |formula: &Formula| matches!(&formula.checked, Some(Ok(_)));
-        let is_condition =
-            |formula: &Formula| matches!(&formula.checked, Some(Ok(it)) if it.result_type() == DataType::Bool);
+        let is_condition = |it: &Formula| matches!(&it.checked, Some(Ok(it)) if it.result_type() == DataType::Bool);
         let is_valid = match &node.kind {
             NodeKind::Task(task) => match task.definition().work {
                 Work::StandIn | Work::ChildPackage | Work::Container => true,
@@ -142,10 +140,9 @@ impl<'a> Walker<'a> {
     /// Applies the executable's property expressions and validates it. Returns where that fails it.
     pub(super) fn apply_properties(&mut self, node: NodeId) -> Lit {
         let written = self.project[node].properties;
-        let (fails_parent, _) =
-            self.flag(node, executable::FAIL_PARENT_ON_FAILURE.name, written.fail_parent_on_failure);
-        let (fails_package, _) =
-            self.flag(node, executable::FAIL_PACKAGE_ON_FAILURE.name, written.fail_package_on_failure);
+        let fails_parent = self.flag(node, executable::FAIL_PARENT_ON_FAILURE.name, written.fail_parent_on_failure).0;
+        let fails_package =
+            self.flag(node, executable::FAIL_PACKAGE_ON_FAILURE.name, written.fail_package_on_failure).0;
         let mut origin = self.read_unseen(self.outline.uses(node).settings.iter().copied());
         let (_, disable_fault) = self[node].disable;
         let disable_origin = self.circuit().differs([disable_fault]);

@@ -74,9 +74,8 @@ impl Walker<'_> {
         };
         let values: Option<Vec<_>> = ending.set.iter().map(value_of).collect();
         let is_program = matches!(self.project[task].task().map(|it| it.definition().work), Some(Work::Program { .. }));
-        let Some(mut values) =
-            values.filter(|_| !is_program || *ending == Ending { result: ending.result, ..Ending::default() })
-        else {
+        let is_plain = !is_program || *ending == Ending { result: ending.result, ..Ending::default() };
+        let (Some(mut values), true) = (values, is_plain) else {
             let origin = self.settings_origin(task);
             self.write_unseen(self.outline.uses(task).other_writes.iter().copied(), origin);
             let warns = self.maybe((!ending.warnings.is_empty()).into(), origin, true);
@@ -161,9 +160,8 @@ impl Walker<'_> {
         let mut origin = if self.project[task].is(TaskType::ExecutePackage) { settings } else { all };
         let mut ending_origin = origin;
         for &child in uses.callees(self.project) {
-            let given =
-                if reads == Origin::INPUT { Vec::new() } else { given_cells(self.plan, self.outline, task, child) };
-            for (cell, sources) in given {
+            let given = (reads != Origin::INPUT).then(|| given_cells(self.plan, self.outline, task, child));
+            for (cell, sources) in given.unwrap_or_default() {
                 let is_timed = self.read_unseen(sources) != Origin::INPUT;
                 self.out.gives.extend(is_timed.then_some((child, cell)));
             }

@@ -5,11 +5,11 @@ use std::rc::Rc;
 use precedent_base::Span;
 
 use super::{Reader, hints};
+use crate::Text;
 use crate::json::{Json, Kind, Member};
 use crate::keys::{Key, KeyKind, Role, Shape, executable};
 use crate::suggest::quoted;
 use crate::words::Enumerated;
-use crate::Text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Fields {

@@ -5,8 +5,8 @@ mod words;
 use std::rc::Rc;
 
 use precedent_base::{Budget, Problem, TextIndex};
-use precedent_document::{Document, Setup, Thing};
-use precedent_engine::Plan;
+use precedent_document::{Document, Project, Setup, Thing};
+use precedent_engine::{Plan, Services};
 use precedent_explore::{Answer as Found, Covered, Explorer, Pins, Prover, Survey};
 use precedent_protocol::explore::{
     Cover, Coverage, Decide, Decision, Decisions, Explore, Exploring, Finding, Flag, Flags, Named, Offer, Reverse,
@@ -23,6 +23,7 @@ const MAX_ROWS: usize = 128;
 
 pub struct Exploration {
     document: Document,
+    plan: Rc<Plan>,
     describer: Describer,
     explorer: Explorer,
     survey: Survey,
@@ -43,6 +44,15 @@ fn open(text: &str, scenario: Option<&str>, earlier: Option<&Document>) -> Resul
     Ok((document, setup))
 }
 
+/// The project's plan, with all that it can take from an earlier one.
+fn plan_after(earlier: Option<&Rc<Plan>>, project: &Rc<Project>, services: &Services) -> Rc<Plan> {
+    match earlier {
+        Some(earlier) if Rc::ptr_eq(&earlier.project, project) => earlier.clone(),
+        Some(earlier) => Rc::new(Plan::after(earlier, project.clone(), services)),
+        None => Rc::new(Plan::new(project.clone(), services)),
+    }
+}
+
 impl Session {
     fn exploration(&mut self) -> Result<&mut Exploration, String> {
         self.exploration.as_mut().ok_or_else(|| "The exploration was lost. Explore again.".to_owned())
@@ -53,11 +63,7 @@ impl Answer for Flag {
     fn answer(self, session: &mut Session) -> Result<Flags, String> {
         let Flagging { document: earlier, plan, prover } = &mut session.flagging;
         let (document, Setup { project, scenario }) = open(&self.text, self.scenario.as_deref(), earlier.as_ref())?;
-        let planned = match plan.take() {
-            Some(kept) if Rc::ptr_eq(&kept.project, &project) => kept,
-            Some(earlier) => Rc::new(Plan::after(&earlier, project.clone(), &session.services)),
-            None => Rc::new(Plan::new(project.clone(), &session.services)),
-        };
+        let planned = plan_after(plan.as_ref(), &project, &session.services);
         let plan = plan.insert(planned);
         let mut proofs = prover.prove(plan, &scenario, earlier.insert(document));
         proofs.never.retain(|never| !never.rests_on_stand_ins);
@@ -75,7 +81,9 @@ impl Answer for Flag {
 impl Answer for Explore {
     fn answer(self, session: &mut Session) -> Result<Exploring, String> {
         if let Some(start) = self.0 {
-            let (document, setup) = open(&start.text, start.scenario.as_deref(), None)?;
+            let earlier = session.exploration.as_ref();
+            let (document, setup) = open(&start.text, start.scenario.as_deref(), earlier.map(|it| &it.document))?;
+            let plan = plan_after(earlier.map(|it| &it.plan), &setup.project, &session.services);
             let mut pins = Pins { durations: start.pins.iter().any(|pin| pin == TIMING), ..Pins::default() };
             for pinned in start.pins.iter().filter_map(|path| setup.project.at_path(path)) {
                 match pinned {
@@ -84,11 +92,10 @@ impl Answer for Explore {
                     Thing::Constraint(_) => {}
                 }
             }
-            let mut explorer =
-                Explorer::new(Rc::new(Plan::new(setup.project.clone(), &session.services)), &setup.scenario, pins);
+            let mut explorer = Explorer::new(plan.clone(), &setup.scenario, pins);
             explorer.test_against(&document);
             session.exploration =
-                Some(Exploration { document, describer: Describer(setup), survey: explorer.survey(), explorer });
+                Some(Exploration { document, plan, describer: Describer(setup), survey: explorer.survey(), explorer });
         }
         let Exploration { describer, explorer, survey, .. } = session.exploration()?;
         let until = explorer.work() + SLICE;

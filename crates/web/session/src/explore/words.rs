@@ -32,7 +32,7 @@ impl Describer {
     pub fn named(&self, thing: Thing) -> Named {
         let project = &*self.0.project;
         let name = match thing {
-            Thing::Node(id) => match project.ancestry(id).find(|&outer| project[outer].is_handler()) {
+            Thing::Node(id) => match project.handler_around(id) {
                 Some(handler) => {
                     let owner = project[handler].parent.map(|owner| title_of(project, owner)).unwrap_or_default();
                     let place = format!("{} of {owner}", project[handler].name);

@@ -37,7 +37,7 @@ fn in_reach(project: &Project, subject: Subject) -> Vec<bool> {
     let mut reached = vec![owner.is_none(); project.nodes.len()];
     let mut pending = Vec::from_iter(owner);
     while let Some(top) = pending.pop() {
-        for node in (top.0..project[top].end.0).map(NodeId) {
+        for node in project.subtree(top) {
             if !std::mem::replace(&mut reached[node.index()], true) && is_inherited {
                 let child = precedent_document::tasks::execute_package::child(project, node);
                 pending.extend(child.filter(|child| !reached[child.index()]));
