@@ -221,8 +221,8 @@ impl Explorer {
         for &node in slowed.iter().take(MAX_SLOWED) {
             // It may use the cell as it starts, and is then delayed by what comes before it.
             let own = self.timed_in(node);
-            let before = earlier(&[node]).filter(|task| !own.contains(task));
-            orders.extend(own.first().copied().into_iter().chain(before.last()).map(|task| vec![(task, slow_ms)]));
+            let before = earlier(&[node]).rfind(|task| !own.contains(task));
+            orders.extend(own.first().copied().into_iter().chain(before).map(|task| vec![(task, slow_ms)]));
         }
         for _ in 0..if timed.len() <= 12 { 6 } else { 1 } {
             orders.push(timed.iter().map(|&task| (task, *self.pick(&LENGTHS))).collect());
