@@ -39,6 +39,13 @@ test("keys, words and task names are completed", async ({ app, page }) => {
   expect(JSON.parse(await app.text()).packages[0].constraints).toEqual([{ from: "Alpha", to: "Beta", on: "failure" }]);
 });
 
+test("findings that open while one types do not cover the cursor", async ({ app, page }) => {
+  await app.write({ packages: [{ name: "P", tasks: Array.from({ length: 40 }, (_, n) => ({ name: `T${n}` })) }] });
+  await page.keyboard.type("oops");
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText("not valid JSON");
+  await expect(app.editor.locator(".cm-line", { hasText: "oops" })).toBeInViewport();
+});
+
 test("a list of completions that is cut says so, until more is typed", async ({ app, page }) => {
   const tasks = JSON.stringify(Array.from({ length: 201 }, (_, index) => ({ name: `T${index}` })));
   await app.write(`{ "packages": [{ "name": "P", "tasks": ${tasks},\n"constraints": [{ "from": `);

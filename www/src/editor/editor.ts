@@ -43,6 +43,19 @@ const undoChoices = invertedEffects.of(({ effects }) =>
   effects.filter((each) => each.is(choose)).map(({ value }) => choose.of({ before: value.after, after: value.before })),
 );
 
+/** Findings open below the editor while one types. If that covers the cursor, the text scrolls to it. */
+function keepCursorInView(view: EditorView): void {
+  const { scrollDOM } = view;
+  let height = 0;
+  new ResizeObserver(() => {
+    const before = height;
+    height = scrollDOM.clientHeight;
+    const cursor = height < before && view.hasFocus ? view.coordsAtPos(view.state.selection.main.head) : null;
+    const { top } = scrollDOM.getBoundingClientRect();
+    if (cursor && cursor.top < top + before && cursor.bottom > top + height) view.dispatch({ scrollIntoView: true });
+  }).observe(scrollDOM);
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #host: Host;
@@ -52,6 +65,7 @@ export class Editor {
   constructor(parent: HTMLElement, host: Host) {
     this.#host = host;
     this.#view = new EditorView({ parent });
+    keepCursorInView(this.#view);
   }
 
   /** Shows another document, with a history of its own. */
