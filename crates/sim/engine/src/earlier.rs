@@ -37,6 +37,11 @@ struct Chain {
 }
 
 impl EarlierRuns {
+    /// Whether no run is remembered.
+    pub fn is_empty(&self) -> bool {
+        self.0.borrow().is_none()
+    }
+
     /// What the scenario's earlier runs leave. `run` is called for each that is not remembered.
     pub fn after(
         &self,

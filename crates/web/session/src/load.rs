@@ -3,9 +3,9 @@
 use std::rc::Rc;
 
 use precedent_base::{Problem, TextIndex};
-use precedent_document::{Document, RunResult};
+use precedent_document::{Document, Project, RunResult};
 use precedent_engine::trace::DialogId;
-use precedent_engine::{Plan, Trace};
+use precedent_engine::{Plan, Services, Trace};
 use precedent_protocol::load::{Assumptions, Ending, Load, Loaded, Ran, ScenarioName, Summary};
 use precedent_protocol::tour::Position;
 
@@ -51,17 +51,8 @@ fn run_text(session: &mut Session, text: &str, scenario: Option<&str>, is_tour: 
         (None, None) => Document::parse(text)?,
     };
     let setup = document.setup(tour::scenario_to_run(&document, scenario, is_tour))?;
-    // A plan remembers what earlier scenarios left behind, and their text may have changed.
-    let same_plan = last.filter(|run| {
-        Rc::ptr_eq(&run.trace().plan.project, &setup.project)
-            && run.trace().scenario.earlier.is_empty()
-            && setup.scenario.earlier.is_empty()
-    });
-    let plan = match (same_plan, last) {
-        (Some(run), _) => run.trace().plan.clone(),
-        (None, Some(run)) => Rc::new(Plan::after(&run.trace().plan, setup.project, &session.services)),
-        (None, None) => Rc::new(Plan::new(setup.project, &session.services)),
-    };
+    let plan = plan_after(last.map(|run| &run.trace().plan), &setup.project, &session.services);
+    let same_plan = last.filter(|run| Rc::ptr_eq(&run.trace().plan, &plan));
     let steering = same_plan.map(|run| run.steering.clone()).unwrap_or_default();
     let trace = precedent_engine::run(&plan, &setup.scenario);
 
@@ -78,6 +69,11 @@ fn run_text(session: &mut Session, text: &str, scenario: Option<&str>, is_tour: 
     run.drawn = session.run.take().map(|last| last.drawn).unwrap_or_default();
     session.run = Some(run);
     Ok(())
+}
+
+/// The project's plan, with all that it can take from that of an earlier version of the document.
+pub fn plan_after(earlier: Option<&Rc<Plan>>, project: &Rc<Project>, services: &Services) -> Rc<Plan> {
+    earlier.map_or_else(|| Rc::new(Plan::new(project.clone(), services)), |it| it.for_edited(project, services))
 }
 
 fn summary(run: &Run) -> Summary {

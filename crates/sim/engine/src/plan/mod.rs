@@ -194,6 +194,17 @@ impl Plan {
         }
     }
 
+    /// The plan for a later version of the document: this one, unless the project or the services have changed, or it
+    /// remembers what earlier scenarios left behind, since their text may have changed.
+    pub fn for_edited(self: &Rc<Self>, project: &Rc<Project>, services: &Services) -> Rc<Self> {
+        let has_same_services = Service::ALL.into_iter().all(|it| self.services.has(it) == services.has(it));
+        if Rc::ptr_eq(project, &self.project) && has_same_services && self.earlier_runs.is_empty() {
+            self.clone()
+        } else {
+            Rc::new(Self::after(self, project.clone(), services))
+        }
+    }
+
     /// The constraint's expression, if its evaluation operation uses one.
     pub fn condition(&self, constraint: ConstraintId) -> Option<&Rc<Formula>> {
         self.conditions[constraint.index()].as_ref()

@@ -5,8 +5,8 @@ mod words;
 use std::rc::Rc;
 
 use precedent_base::{Budget, Problem, TextIndex};
-use precedent_document::{Document, Project, Setup, Thing};
-use precedent_engine::{Plan, Services};
+use precedent_document::{Document, Setup, Thing};
+use precedent_engine::Plan;
 use precedent_explore::{Answer as Found, Covered, Explorer, Pins, Prover, Survey};
 use precedent_protocol::explore::{
     Cover, Coverage, Decide, Decision, Decisions, Explore, Exploring, Finding, Flag, Flags, Named, Offer, Reverse,
@@ -14,6 +14,7 @@ use precedent_protocol::explore::{
 };
 use precedent_protocol::gesture::Gesture;
 
+use crate::load::plan_after;
 use crate::{Answer, Session, text};
 use words::{Describer, group};
 
@@ -42,15 +43,6 @@ fn open(text: &str, scenario: Option<&str>, earlier: Option<&Document>) -> Resul
     let document = earlier.map_or_else(|| Document::parse(text), |it| it.parse_edited(text)).map_err(broken)?;
     let setup = document.setup(scenario.filter(|name| document.scenario(name).is_ok())).map_err(broken)?;
     Ok((document, setup))
-}
-
-/// The project's plan, with all that it can take from an earlier one.
-fn plan_after(earlier: Option<&Rc<Plan>>, project: &Rc<Project>, services: &Services) -> Rc<Plan> {
-    match earlier {
-        Some(earlier) if Rc::ptr_eq(&earlier.project, project) => earlier.clone(),
-        Some(earlier) => Rc::new(Plan::after(earlier, project.clone(), services)),
-        None => Rc::new(Plan::new(project.clone(), services)),
-    }
 }
 
 impl Session {

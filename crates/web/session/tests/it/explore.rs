@@ -45,6 +45,28 @@ fn a_row_of_the_table_sets_its_date() {
 }
 
 #[test]
+fn an_exploration_starts_from_what_the_edited_earlier_scenario_leaves() {
+    let text = |name: &str| {
+        let list = json!({ "name": "Each", "type": "foreachLoop", "tasks": [{ "name": "Load" }],
+            "enumerator": { "type": "file", "folder": "C:\\in", "mask": "*.csv" } });
+        let scenarios = json!([{ "name": "first", "files": { format!("C:\\in\\{name}"): "" } },
+            { "name": "second", "after": "first" }]);
+        json!({ "packages": [{ "name": "P", "tasks": [list] }], "scenarios": scenarios }).to_string()
+    };
+    let (mut page, _) = Page::open(&text("a.csv"), Some("second"));
+    let offer_of = |page: &mut Page| {
+        explore(page, &[]);
+        page.ask(&Reverse("P/Each/Load".into())).unwrap().text
+    };
+    let with_file = offer_of(&mut page);
+    page.write(&text("a.txt"));
+    let (mut fresh, _) = Page::open(&text("a.txt"), Some("second"));
+    let without = offer_of(&mut fresh);
+    assert_ne!(without, with_file);
+    assert_eq!(offer_of(&mut page), without);
+}
+
+#[test]
 fn warnings_hide_no_error_on_the_page_or_in_the_package() {
     let script =
         |n| json!({ "name": format!("T{n}"), "type": "script", "script": "var c = new System.Net.WebClient();" });
