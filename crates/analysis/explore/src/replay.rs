@@ -56,7 +56,7 @@ impl Explorer {
         self.replays.witnesses.contains_key(&Goal::Starts(node))
     }
 
-    /// Runs the scenario, and presses the first button of any question that it leaves open. `None` if the budget is spent.
+    /// Runs the scenario, and presses the first button of any question left open. `None` if the budget is spent.
     pub(crate) fn observe(&mut self, mut scenario: Scenario) -> Option<Observation> {
         let replays = &mut self.replays;
         let mut answered = 0;
@@ -76,7 +76,7 @@ impl Explorer {
             }
         };
         let mut met = goals_met(&trace);
-        // How a child ends on its own says nothing of how its job reports a failure, and neither does a run that was cut off.
+        // Neither a child run on its own nor a run that was cut off shows how the job reports a failure.
         if !self.is_job(scenario.package) || trace.stop.is_some() {
             met.retain(|goal| !matches!(goal, Goal::FailsUnreported(_) | Goal::ErrorUnheard(_)));
         }

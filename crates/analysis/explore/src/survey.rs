@@ -44,7 +44,7 @@ pub struct Survey {
     ruled_out: BTreeSet<NodeId>,
     never: BTreeMap<NodeId, Never>,
     audit: Audit,
-    /// For each package that has been searched for races, the subjects that the formulas do not show to be free of them.
+    /// For each package searched for races, the subjects that the formulas do not show to be free of them.
     suspected: BTreeMap<NodeId, Vec<Subject>>,
 }
 

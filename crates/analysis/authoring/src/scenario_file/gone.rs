@@ -27,7 +27,8 @@ pub fn is_misfit(problem: &Problem) -> bool {
         || phrases.iter().any(|phrase| message.contains(phrase))
 }
 
-/// The document with a mark before each path or package of a scenario that names nothing, so that it loads and those tests fail.
+/// The document with a mark before each path or package of a scenario that names nothing, so that it loads and those
+/// tests fail.
 pub fn mark_gone(mut text: String) -> String {
     // One reading lists only so many problems.
     while let Some(marked) = mark_listed(&text) {

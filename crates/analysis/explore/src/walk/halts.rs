@@ -171,7 +171,7 @@ impl Walker<'_> {
         }
         let handler = self.project.ancestry(node).filter(|&outer| self.project[outer].is_handler()).last();
         if let Some(owner) = handler.and_then(|handler| self.project[handler].parent) {
-            // Where nothing inside the owner forks, its own stop comes before the event or after it, whatever the durations.
+            // Where nothing inside the owner forks, durations do not decide whether its stop comes before the event.
             let has_fork = self[owner].forks_inside != Lit::FALSE || !self.known.contested.is_empty();
             let origin = if has_fork { self.hidden_origin } else { self.given_origin() };
             let inside_owner = self.maybe(self[owner].halts.stops_package, origin, false);

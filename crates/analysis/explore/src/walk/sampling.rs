@@ -1,5 +1,5 @@
-//! Unknown values. What is not followed exactly is worked out on some samples, and elsewhere is a guess that gives equal
-//! results for equal operands.
+//! Unknown values. What is not followed exactly is worked out on some samples, and elsewhere is a guess that gives
+//! equal results for equal operands.
 
 use precedent_document::NodeId;
 use precedent_expr::{DataType, Value, VariableType};
