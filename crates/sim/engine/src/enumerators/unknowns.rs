@@ -1,7 +1,7 @@
 //! Foreach Loops whose real items may be unknown.
 
 use precedent_document::tasks::Work;
-use precedent_document::{EnumeratorKind, ForeachLoop, NodeId, TaskType, keys};
+use precedent_document::{EnumeratorKind, ForeachLoop, TaskType, keys};
 use precedent_expr::{Object, Value};
 
 use super::{Items, unknown_items};
@@ -76,10 +76,10 @@ fn could_open(
 /// Whether the package has a task, outside this loop, that may fill variables without saying which.
 fn has_stand_in_outside(run: &mut Recorder, executable: ExecutableId) -> Result<bool, Limit> {
     let package = run.tree.node(executable).package;
-    let all = package.0..run.project[package].end.0;
-    let inside = run[executable].node.0..run.tree.node(executable).end.0;
+    let all = run.project.subtree(package);
+    let own = run[executable].node;
     run.budget.charge(all.len() as u64)?;
-    let mut outside = all.filter(|node| !inside.contains(node)).map(|node| &run.project[NodeId(node)].kind);
+    let mut outside = all.filter(|&node| !run.project.contains(own, node)).map(|node| &run.project[node].kind);
     let may_fill_any = |ty: TaskType| match ty.definition().work {
         Work::StandIn | Work::ChildPackage => true,
         Work::Container | Work::Own(_) | Work::Program { .. } | Work::Expression | Work::Script | Work::Sql => false,

@@ -1,6 +1,6 @@
 //! Starting a package that has loaded (rules 38 and 48).
 
-use precedent_document::{NodeId, NodeResult, keys};
+use precedent_document::{NodeResult, keys};
 
 use super::Runner;
 use super::lifecycle::Next;
@@ -22,8 +22,8 @@ impl Runner<'_> {
         let configuring = configurations::configure(&mut self.runtime, package, &self.launch)?;
         checkpoints::read_checkpoint(self, package)?;
         self.mark_parameters_unknown(package)?;
-        for node in id.0..self.project[id].end.0 {
-            let executable = self.tree.executable_in(instance, NodeId(node));
+        for node in self.project.subtree(id) {
+            let executable = self.tree.executable_in(instance, node);
             self.tree.reset_flags(executable);
             self.read_disable(package, executable)?;
             // OnPreExecute needs these before a delayed validation would apply them (rule 49).

@@ -278,7 +278,7 @@ impl<'p> Tree<'p> {
             checkpoint: Checkpoint::default(),
             first_setting: 0,
         };
-        let nodes = (package.0..self.project[package].end.0).map(NodeId);
+        let nodes = self.project.subtree(package);
         put(
             &mut self.executables,
             instance.first_executable,
