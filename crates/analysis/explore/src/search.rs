@@ -145,7 +145,7 @@ impl Explorer {
         self.project.nodes.len() > LARGE_PROJECT
     }
 
-    /// Whether the package is run on its own in earnest: it is the entry, or no enabled task names it.
+    /// Whether a real job may start from the package: it is the entry, or no enabled task names it.
     pub(crate) fn is_job(&self, package: NodeId) -> bool {
         self.callers(package).into_iter().all(|call| self.outline.uses(call).callee == Callee::Any)
     }

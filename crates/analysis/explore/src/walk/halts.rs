@@ -28,8 +28,9 @@ pub(super) struct Halts {
     failed_by_child: Lit,
     /// Whether one of its children may do so.
     has_failing_child: bool,
-    /// Whether it gets its turn at the instant at which its container's pass begins, and the outermost that forks.
+    /// Whether it gets its turn at the instant at which its container's pass begins.
     opens_pass: bool,
+    /// Whether that is also the instant at which the outermost container that forks begins its pass.
     opens_fork: bool,
     /// Guesses that something beside it has stopped the package, and that a sibling has failed their container.
     sees_stop: Vec<Lit>,

@@ -173,12 +173,13 @@ impl Walker<'_> {
                 (BinaryOp::BitAnd, a, b) => circuit.bitwise(&a, &b, Circuit::and),
                 (BinaryOp::BitOr, a, b) => circuit.bitwise(&a, &b, Circuit::or),
                 (BinaryOp::BitXor, a, b) => circuit.bitwise(&a, &b, Circuit::differ),
-                (_, a, b) => {
+                (BinaryOp::Divide | BinaryOp::Remainder, a, b) => {
                     let (quotient, rest) = circuit.divide(&a, &b);
                     let by_zero = circuit.equal(&b, &Bits::of(0));
                     let result = self.narrowed(if *op == BinaryOp::Divide { &quotient } else { &rest }, ty, !by_zero);
                     return Some(Sym::choose(self.circuit(), by_zero, Case::Error.into(), result));
                 }
+                _ => return None,
             },
             _ => return None,
         };

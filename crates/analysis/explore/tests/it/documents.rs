@@ -38,7 +38,7 @@ fn check(package: Json, wanted: Json) {
     assert_eq!(mismatch(&json!({ "packages": [package] }).to_string(), &wanted), None);
 }
 
-fn each(count: usize, item: impl Fn(usize) -> Json) -> Vec<Json> {
+pub fn each(count: usize, item: impl Fn(usize) -> Json) -> Vec<Json> {
     (0..count).map(item).collect()
 }
 

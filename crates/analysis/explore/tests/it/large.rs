@@ -6,11 +6,8 @@ use precedent_testkit::seeded;
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
+use crate::documents::each;
 use crate::{explored, explored_within, explorer, generate};
-
-fn each(count: usize, item: impl Fn(usize) -> Json) -> Vec<Json> {
-    (0..count).map(item).collect()
-}
 
 fn chain_with_handlers(count: usize) -> String {
     let handler =
