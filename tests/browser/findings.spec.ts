@@ -27,7 +27,7 @@ test("a script that was copied 45 times is one finding, and all its copies can b
   await app.expectAccessible();
 
   await app.button("Q › Log 7").click();
-  await expect(app.inspector.getByTitle("Q/Log 7", { exact: true })).toBeVisible();
+  await app.expectSelected("Q/Log 7");
   await expect(app.inspector.getByRole("radio", { name: "Succeed" })).toBeChecked();
   await app.button("Undo").click();
   await expect(app.result).toHaveText("Failure");
@@ -72,5 +72,5 @@ test("a finding about a connection goes to it, and one about a file is no link",
   await expect(file).toContainText("Broken.dtsx");
   await expect(file.getByRole("button")).toHaveCount(0);
   await app.button("Master › Load stock").click();
-  await expect(app.inspector.getByTitle("Master/Load stock", { exact: true })).toBeVisible();
+  await app.expectSelected("Master/Load stock");
 });

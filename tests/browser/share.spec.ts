@@ -57,7 +57,7 @@ test(
     await other.open();
     await other.expectResults({ "Load/Decide": "success", "Load/Quick load": "running", "Load/Full load": "notRun" });
     await expect(other.scenario).toHaveText((await app.scenario.textContent()) ?? "");
-    await expect(other.inspector.getByTitle("Load/Decide", { exact: true })).toBeVisible();
+    await other.expectSelected("Load/Decide");
     await expect(other.page.getByRole("slider").first()).toHaveValue("6");
     expect(await other.text()).toBe(text);
     await other.page.close();

@@ -58,7 +58,7 @@ test("a late answer about the cursor does not undo a newer selection", async ({ 
   const held = await stuck();
   await app.title("Load/Quick load").click();
   await held.evaluate((send) => send());
-  await expect(app.inspector.getByTitle("Load/Quick load", { exact: true })).toBeVisible();
+  await app.expectSelected("Load/Quick load");
 });
 
 test("an engine that cannot be downloaded is reported, and the text still shows", async ({

@@ -123,7 +123,12 @@ export class Playground {
 
   async select(path: string): Promise<void> {
     await this.title(path).click();
-    await expect(this.inspector.getByTitle(path, { exact: true })).toBeVisible();
+    await this.expectSelected(path);
+  }
+
+  /** Only the heading counts, since the sections below it can name the same path. */
+  async expectSelected(path: string): Promise<void> {
+    await expect(this.inspector.locator(".inspector-heading").getByTitle(path, { exact: true })).toBeVisible();
   }
 
   async flip(name: string): Promise<void> {
