@@ -6,14 +6,28 @@ use std::rc::Rc;
 use precedent_document::{EventKind, NodeId, On, Outcome, TaskType};
 
 use crate::change::{Change, changed};
-use crate::logic::{Lit, Verdict};
+use crate::logic::{Lit, Solver, Verdict};
 use crate::{Explorer, Goal};
 
 /// A package is large if its first run leaves more executables than this unstarted.
 const MANY: usize = 60;
 /// The most gates of a formula whose inputs are sought.
 const FEW_GATES: usize = 500;
+/// How many gates are looked at in a first attempt at a proof.
+const NEAR_GATES: usize = 80;
 const FAILURES: [EventKind; 2] = [EventKind::OnError, EventKind::OnTaskFailed];
+/// The most tasks that an inferred scenario makes succeed.
+const FEW_TASKS: usize = 4;
+
+/// How a task's failure leads to an executable.
+#[derive(Clone)]
+struct Way {
+    task: NodeId,
+    /// Where the task is set to fail, and all on the way ends as it needs.
+    holds: Lit,
+    /// The tasks on the way whose own work might fail.
+    succeeding: Vec<NodeId>,
+}
 
 impl Explorer {
     /// `open` has the package's executables, each after its container and its predecessors.
@@ -72,35 +86,61 @@ impl Explorer {
         }
     }
 
-    /// A run that starts a task also starts it once the task is set to fail. If the formulas prove that an executable
-    /// then starts too, that scenario is its witness without being run. Otherwise it is run.
-    fn follow_failures(&mut self, package: NodeId, open: &[NodeId], may_infer: bool) {
+    /// The way to each executable that a task's failure leads to.
+    fn ways_from_failures(&mut self, package: NodeId, open: &[NodeId]) -> BTreeMap<NodeId, Way> {
         let project = self.project.clone();
-        // For each executable, the task whose failure leads to it, and where all on the way ends as it needs.
-        let mut ways = BTreeMap::<NodeId, (NodeId, Lit)>::new();
+        let mut ways = BTreeMap::<NodeId, Way>::new();
         for &node in open {
             let Some(&before) = self.before(node).first() else { continue };
             let is_handler = FAILURES.iter().any(|&event| project[before].handler(event) == Some(node));
             let waits = is_handler || project[node].incoming.first().is_some_and(|&id| project[id].on == On::Failure);
             let task = project.subtree(before).find(|&it| waits && project[it].is_task() && self.has_started(it));
+            let does_its_work = self.base.outcome(&project, before).is_none();
             let formulas = self.formulas(package);
-            let way = match (task.and_then(|it| formulas.choices.get_key_value(&it)), ways.get(&before)) {
-                (Some((&task, choice)), _) => (task, [formulas.goal(Goal::Starts(task)), choice.fails, !choice.keeps]),
-                (None, Some(&(task, way))) => {
-                    (task, [way, formulas.choices.get(&before).map_or(Lit::TRUE, |it| it.unchanged), Lit::TRUE])
+            if let Some((&task, choice)) = task.and_then(|it| formulas.choices.get_key_value(&it)) {
+                let holds = formulas.circuit.all([formulas.goal(Goal::Starts(task)), choice.fails, !choice.keeps]);
+                ways.insert(node, Way { task, holds, succeeding: Vec::new() });
+            } else if let Some(mut way) = ways.get(&before).cloned() {
+                if let Some(choice) = formulas.choices.get(&before) {
+                    way.holds = formulas.circuit.and(way.holds, choice.unchanged);
+                    let may_be_made_to = does_its_work && choice.may_skip_work && way.succeeding.len() < FEW_TASKS;
+                    if may_be_made_to && choice.work_fails != Lit::FALSE {
+                        way.holds = formulas.circuit.and(way.holds, !choice.work_fails);
+                        way.succeeding.push(before);
+                    }
                 }
-                (None, None) => continue,
-            };
-            ways.insert(node, (way.0, formulas.circuit.all(way.1)));
+                ways.insert(node, way);
+            }
         }
+        ways
+    }
+
+    /// A run that starts a task also starts it once the task is set to fail. If the formulas prove that an executable
+    /// then starts too, that scenario is its witness without being run. Otherwise it is run.
+    fn follow_failures(&mut self, package: NodeId, open: &[NodeId], may_infer: bool) {
+        let ways = self.ways_from_failures(package, open);
         let formulas = self.formulas(package);
-        let starts: Vec<_> = ways.iter().map(|(&node, &(_, way))| (way, formulas.goal(Goal::Starts(node)))).collect();
-        let exceptions: Vec<_> = starts.into_iter().map(|(way, starts)| formulas.circuit.and(way, !starts)).collect();
-        for ((node, (task, _)), verdict) in ways.into_iter().zip(formulas.solve_each(&exceptions)) {
-            let Some(from) = self.witness(Goal::Starts(task)).filter(|_| !self.has_started(node)) else { continue };
-            let Some(scenario) = self.failing(task, &from) else { continue };
+        let exception = |(&node, way): (_, &Way)| {
+            let exception = formulas.circuit.and(way.holds, !formulas.goal(Goal::Starts(node)));
+            // With the whole formula, each of these proofs would go through all that comes before its task.
+            let (excerpt, lit) = formulas.circuit.excerpt(exception, NEAR_GATES);
+            if Solver::new(u32::MAX.into()).solve(&excerpt, &[lit]) == Verdict::Impossible {
+                Lit::FALSE
+            } else {
+                exception
+            }
+        };
+        let exceptions: Vec<_> = ways.iter().map(exception).collect();
+        let verdicts = formulas.solve_each(&exceptions);
+        let first_run = self.runs();
+        for ((node, way), verdict) in ways.into_iter().zip(verdicts) {
+            let Some(from) = self.witness(Goal::Starts(way.task)).filter(|_| !self.has_started(node)) else { continue };
+            let Some(mut scenario) = self.failing(way.task, &from) else { continue };
             // The tasks on the way must end as they do in the scenario that is explored.
-            if may_infer && verdict == Verdict::Impossible && from.outcomes == self.base.outcomes {
+            let follows = may_infer && verdict == Verdict::Impossible && from.outcomes == self.base.outcomes;
+            // A run may show that no task needs to be made to succeed, so the first few are run.
+            if follows && (way.succeeding.is_empty() || self.runs() >= first_run + MANY) {
+                scenario.outcomes.extend(way.succeeding.into_iter().map(|task| (task, Outcome::success().into())));
                 self.remember(&Rc::new(scenario), [Goal::Starts(node)]);
             } else {
                 self.observe(scenario);

@@ -1,6 +1,6 @@
 //! Formulas as a graph of AND gates and negations, in which equal formulas are one gate.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Not;
 
 use foldhash::fast::FixedState;
@@ -275,6 +275,30 @@ impl Circuit {
             });
         }
         model
+    }
+
+    /// The formula on its own, with unknowns in place of all but its `most` latest gates. It holds wherever the
+    /// formula does.
+    pub fn excerpt(&self, lit: Lit, most: usize) -> (Self, Lit) {
+        let mut pending = BTreeSet::from([lit.gate()]);
+        let mut kept = Vec::new();
+        while let Some(gate) = pending.pop_last() {
+            let parts =
+                if let Gate::And(a, b) = self.gates[gate] { (kept.len() < most).then_some([a, b]) } else { None };
+            pending.extend(parts.into_iter().flatten().map(Lit::gate));
+            kept.push((gate, parts));
+        }
+        let mut excerpt = Self::default();
+        let mut copies = HashMap::<_, Lit, FixedState>::default();
+        for (gate, parts) in kept.into_iter().rev() {
+            let copy = match parts.map(|parts| parts.map(|part| copies[&part.gate()].is(!part.is_negated()))) {
+                Some([a, b]) => excerpt.and(a, b),
+                None if gate == Lit::FALSE.gate() => Lit::FALSE,
+                None => excerpt.free(Origin::INPUT),
+            };
+            copies.insert(gate, copy);
+        }
+        (excerpt, copies[&lit.gate()].is(!lit.is_negated()))
     }
 
     /// The unknowns of which the formulas are made, and their negations. `None` if they have more than `most` gates.

@@ -32,8 +32,10 @@ pub struct Choice {
     /// The buttons that are pressed, where each list applies.
     pub(super) answers: Vec<(Lit, Vec<Button>)>,
     pub unchanged: Lit,
+    /// Where it does its work, and that fails.
+    pub work_fails: Lit,
     /// The formulas let its work succeed with no effect, as it does with the outcome `success`.
-    pub(super) may_skip_work: bool,
+    pub may_skip_work: bool,
 }
 
 /// Inputs that the solver proposes.

@@ -47,6 +47,7 @@ impl Walker<'_> {
         }
         self.raise_errors(task, refused, false);
         let work_failed = self.holds_when(works, |walker| walker.work(task));
+        self.choice(task).work_fails = work_failed;
         let refuses_value = self.hand_over_execution_value(task);
         self.circuit().any([failed, refused, work_failed, refuses_value])
     }
