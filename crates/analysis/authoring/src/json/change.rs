@@ -11,7 +11,8 @@ impl Entry {
     /// Makes the entry ready to stand elsewhere, with the comments above and beside it.
     fn detach(&mut self) {
         let lead = self.lead.take().unwrap_or_default();
-        self.comments.extend(comments_of(&lead).chain(comments_of(&std::mem::take(&mut self.gap))));
+        let extras = self.extras.get_or_insert_default();
+        extras.comments.extend(comments_of(&lead).chain(comments_of(&std::mem::take(&mut extras.gap))));
         if let Some(key) = &mut self.key {
             key.at = None;
         }
@@ -97,7 +98,9 @@ impl Node {
                 {
                     *lead = space;
                 }
-                entry.comments.splice(..0, left_comments.drain(..));
+                if !left_comments.is_empty() {
+                    entry.extras.get_or_insert_default().comments.splice(..0, left_comments.drain(..));
+                }
                 group.entries.push(entry);
                 continue;
             }
@@ -187,10 +190,13 @@ impl Node {
     pub(super) fn each_trivia(&mut self, visit: &mut dyn FnMut(&mut String)) {
         let Self::Group(group) = self else { return };
         for entry in &mut group.entries {
-            entry.lead.iter_mut().chain(&mut entry.comments).chain([&mut entry.colon]).for_each(&mut *visit);
+            let comments = entry.extras.iter_mut().flat_map(|extras| &mut extras.comments);
+            entry.lead.iter_mut().chain(comments).chain([&mut entry.colon]).for_each(&mut *visit);
             entry.value.each_trivia(visit);
-            visit(&mut entry.gap);
-            visit(&mut entry.trail);
+            if let Some(extras) = &mut entry.extras {
+                visit(&mut extras.gap);
+                visit(&mut extras.trail);
+            }
         }
         group.last_comments.iter_mut().for_each(&mut *visit);
         if let Some(layout) = &mut group.layout {

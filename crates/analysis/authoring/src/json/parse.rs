@@ -9,7 +9,7 @@ use precedent_document::{JSON_DIALECT, check_limits};
 use serde_json::Value;
 
 use super::Json;
-use super::tree::{Entry, Group, Layout, Node, Token};
+use super::tree::{Entry, Extras, Group, Layout, Node, Token};
 use super::trivia;
 
 impl<'a> Json<'a> {
@@ -87,7 +87,7 @@ impl<'a> Parser<'a> {
 
     fn token(&mut self, ast: &dyn Ranged, value: Value) -> Token {
         let Range { start, end } = self.place(ast);
-        Token { value, raw: self.between(start, end).to_owned(), at: Some(start) }
+        Token { value, raw: self.between(start, end).into(), at: Some(start) }
     }
 
     fn between(&mut self, from: usize, to: usize) -> &'a str {
@@ -116,15 +116,9 @@ impl<'a> Parser<'a> {
             trailing_comma = comma.is_some();
             let (gap, rest) = comma.map_or(("", after), |comma| (&after[..comma], &after[comma + 1..]));
             let (trail, next) = trivia::split_line(rest);
-            entries.push(Entry {
-                lead: Some(lead.to_owned()),
-                comments: Vec::new(),
-                key,
-                colon: colon.to_owned(),
-                value: node,
-                gap: gap.to_owned(),
-                trail: trail.to_owned(),
-            });
+            let extras = Extras { comments: Vec::new(), gap: gap.to_owned(), trail: trail.to_owned() };
+            let extras = (!gap.is_empty() || !trail.is_empty()).then(|| Box::new(extras));
+            entries.push(Entry { lead: Some(lead.to_owned()), key, colon: colon.to_owned(), value: node, extras });
             lead = next;
         }
 

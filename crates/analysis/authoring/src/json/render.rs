@@ -7,7 +7,7 @@ use precedent_document::tasks::{execute_sql, script};
 use precedent_types::gesture::TextEdit;
 
 use super::Json;
-use super::tree::{Entry, Group, Layout, Node, Token};
+use super::tree::{Entry, Extras, Group, Layout, Node, Token};
 use super::trivia;
 
 /// Something new is kept on one line up to this column.
@@ -214,17 +214,18 @@ impl Writer<'_> {
 
     fn entry(&mut self, entry: &Entry, comma: bool) {
         let starts_line = self.column() == self.indent().len();
-        for comment in &entry.comments {
+        let Extras { comments, gap, trail } = entry.extras();
+        for comment in comments {
             let indent = self.indent().to_owned();
             self.space(comment);
             if starts_line { self.new_line(&indent) } else { self.code(" ") }
         }
         self.member(entry);
-        self.space(&entry.gap);
+        self.space(gap);
         if comma {
             self.code(",");
         }
-        self.space(&entry.trail);
+        self.space(trail);
     }
 
     fn member(&mut self, entry: &Entry) {
@@ -272,8 +273,9 @@ fn flat_room(group: &Group, key: &str, room: usize) -> Option<usize> {
     }
     let mut room = room.checked_sub(if group.is_object { 3 } else { 1 })?;
     for entry in &group.entries {
-        let spaces = [entry.lead.as_deref().unwrap_or_default(), &entry.gap, &entry.trail];
-        if !entry.comments.is_empty() || spaces.into_iter().any(needs_lines) {
+        let Extras { comments, gap, trail } = entry.extras();
+        let spaces = [entry.lead.as_deref().unwrap_or_default(), gap, trail];
+        if !comments.is_empty() || spaces.into_iter().any(needs_lines) {
             return None;
         }
         room = room.checked_sub(entry.key.as_ref().map_or(2, |key| key.raw.len() + entry.colon.len() + 2))?;

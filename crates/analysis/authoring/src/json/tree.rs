@@ -17,7 +17,7 @@ pub enum Node {
 #[derive(Clone, Debug)]
 pub struct Token {
     pub(super) value: Value,
-    pub(super) raw: String,
+    pub(super) raw: Box<str>,
     /// Its offset in the source, while it is unchanged and has not moved.
     pub(super) at: Option<usize>,
 }
@@ -51,20 +51,27 @@ pub(super) struct Layout {
 pub struct Entry {
     /// The white space and comments before the entry. A new entry has none, and is laid out like its neighbours.
     pub(super) lead: Option<String>,
-    /// Comments that came along from elsewhere, to be written above the entry.
-    pub(super) comments: Vec<String>,
     /// The key of an object's member. It is boxed, to keep the items of a long list small.
     pub(super) key: Option<Box<Token>>,
     pub(super) colon: String,
     /// The member's value, or the list's item.
     pub value: Node,
-    pub(super) gap: String,
-    pub(super) trail: String,
+    /// Boxed for the same reason, and absent where it would be empty.
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+/// The white space and comments that few entries have.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Extras {
+    /// Comments that came along from elsewhere, to be written above the entry.
+    pub comments: Vec<String>,
+    pub gap: String,
+    pub trail: String,
 }
 
 impl Token {
     fn new(value: Value) -> Self {
-        Self { raw: value.to_string(), value, at: None }
+        Self { raw: value.to_string().into(), value, at: None }
     }
 }
 
@@ -86,13 +93,16 @@ impl Entry {
     pub fn new(key: Option<&str>, value: Node) -> Self {
         Self {
             lead: None,
-            comments: Vec::new(),
             key: key.map(|key| Token::new(key.into()).into()),
             colon: if key.is_some() { ": " } else { "" }.to_owned(),
             value,
-            gap: String::new(),
-            trail: String::new(),
+            extras: None,
         }
+    }
+
+    pub(super) fn extras(&self) -> &Extras {
+        static NONE: Extras = Extras { comments: Vec::new(), gap: String::new(), trail: String::new() };
+        self.extras.as_deref().unwrap_or(&NONE)
     }
 
     /// The member's key, or the empty string for an item of a list.
@@ -110,8 +120,9 @@ impl Entry {
     /// The comments around the value.
     pub(super) fn outer_comments(&self) -> Vec<String> {
         let lead = comments_of(self.lead.as_deref().unwrap_or_default());
-        let rest = [&self.colon, &self.gap, &self.trail].into_iter().flat_map(|text| comments_of(text));
-        lead.chain(self.comments.iter().cloned()).chain(rest).collect()
+        let Extras { comments, gap, trail } = self.extras();
+        let rest = [&self.colon, gap, trail].into_iter().flat_map(|text| comments_of(text));
+        lead.chain(comments.iter().cloned()).chain(rest).collect()
     }
 }
 

@@ -9,14 +9,14 @@ use serde_json::Value;
 
 use super::patches::{ANY_TASK, Patched, Patches, key_among, patched_key, setting};
 
-/// An entry of an object or a list, as an index into [`Walk::entries`].
-pub type EntryId = usize;
+/// An entry of an object or a list, as an index into [`Walk::entries`]. It is narrow, since there can be millions.
+pub type EntryId = u32;
 
 /// Where an entry stands.
 struct Position<'a> {
     parent: Option<EntryId>,
     /// Its index among the parent's entries.
-    index: usize,
+    index: u32,
     /// Its name in [`Walk::place`]. Empty if a place does not mention it.
     word: &'a str,
 }
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
 
     /// The indices that lead from the root to the entry.
     pub fn address(&self, entry: EntryId) -> Vec<usize> {
-        let mut address: Vec<_> = self.ancestry(entry).map(|position| position.index).collect();
+        let mut address: Vec<_> = self.ancestry(entry).map(|position| position.index as usize).collect();
         address.pop();
         address.reverse();
         address
@@ -121,12 +121,13 @@ impl<'a> Walk<'a> {
     }
 
     fn ancestry(&self, entry: EntryId) -> impl Iterator<Item = &Position<'a>> {
-        std::iter::successors(Some(&self.entries[entry]), |position| Some(&self.entries[position.parent?]))
+        let position = |entry: EntryId| &self.entries[entry as usize];
+        std::iter::successors(Some(position(entry)), move |inner| inner.parent.map(position))
     }
 
     fn enter(&mut self, parent: EntryId, index: usize, word: &'a str) -> EntryId {
-        self.entries.push(Position { parent: Some(parent), index, word });
-        self.entries.len() - 1
+        self.entries.push(Position { parent: Some(parent), index: index as u32, word });
+        self.entries.len() as EntryId - 1
     }
 
     fn add(&mut self, entry: EntryId, written: Written, text: Cow<'a, str>, at: Context<'a>) {
