@@ -2,12 +2,15 @@
 
 use std::rc::Rc;
 
-use precedent_document::{EventKind, NodeResult, RunResult};
+use precedent_document::{EventKind, NodeId, NodeResult, RunResult};
 use serde::{Serialize, Serializer};
 
 use super::History;
 use crate::trace::{Assumption, Kept, NoteKind, What};
 use crate::{Limit, Trace};
+
+/// A path of more bytes would push the rest of its sentence out of sight, so only its last name is given.
+const MAX_PATH_IN_SENTENCE: usize = 300;
 
 /// A run, with everything named by its path.
 #[derive(Clone, Debug, Serialize)]
@@ -234,12 +237,16 @@ impl Trace {
     pub fn why_stopped(&self) -> Option<String> {
         let stop = self.stop?;
         let project = self.project();
+        let place = |node: NodeId| match &project[node] {
+            node if node.path.len() > MAX_PATH_IN_SENTENCE => format!("…/{}", node.name),
+            node => node.path.to_string(),
+        };
         Some(match stop.endless_loop {
             Some((node, passes)) => {
                 let passes = crate::grouped(passes.into());
-                format!("The loop {} had not ended after {passes} passes when {}.", project[node].path, stop.limit)
+                format!("The loop {} had not ended after {passes} passes when {}.", place(node), stop.limit)
             }
-            None => format!("In {}, {}.", project[stop.at].path, stop.limit),
+            None => format!("In {}, {}.", place(stop.at), stop.limit),
         })
     }
 }

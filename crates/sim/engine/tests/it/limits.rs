@@ -33,6 +33,16 @@ fn one_more_stops_the_run_and_names_the_loop() {
     );
 }
 
+#[test]
+fn a_very_long_path_is_cut_down_to_its_last_name() {
+    let slow = json!({ "name": "Slow", "durationMs": 300_000_000_000_u64 });
+    let endless = json!({ "name": "Again", "type": "forLoop", "eval": "TRUE", "tasks": [slow] });
+    let nest = |inner: Json, _| json!({ "name": "s".repeat(200), "type": "sequence", "tasks": [inner] });
+    let document = json!({ "packages": [{ "name": "P", "tasks": [(0..3).fold(endless, nest)] }] });
+    let stopped = history(&document.to_string(), None).report().stopped.unwrap();
+    assert!(stopped.starts_with("In …/Slow, "), "{stopped}");
+}
+
 fn calls(depth: u32) -> Json {
     let call = |level: u32| json!({ "name": "Call", "type": "executePackage", "package": format!("P{}", level + 1) });
     let package =
