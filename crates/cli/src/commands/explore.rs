@@ -134,7 +134,7 @@ fn describe(out: &mut Vec<String>, project: &Project, base: &Scenario, found: &E
     let unsimulated = found.never.iter().filter(|never| never.rests_on_stand_ins);
     let unsimulated = unsimulated.map(|never| (&*project[never.node].path, never.reason.clone()));
     section(out, NOTABLE, "Does not run in the simulation", unsimulated.collect());
-    let not_found = found.not_found.iter().map(|&id| (&*project[id].path, "no run started it".to_owned()));
+    let not_found = found.not_found.iter().map(|&id| (&*project[id].path, "the search did not start it".to_owned()));
     let open = found.open_races.iter().map(|&subject| (path(subject), "no race found, and none ruled out".to_owned()));
     section(out, NOTABLE, &format!("Still open after {runs}"), not_found.chain(open).collect());
     // That a package runs when it is run on its own is no news.

@@ -113,7 +113,8 @@ impl Describer {
         let scenario = &self.0.scenario;
         let plain =
             |thing, text: &str| Finding { subject: self.named(thing), text: text.to_owned(), offers: Vec::new() };
-        let not_found = found.not_found.iter().map(|&id| plain(Thing::Node(id), "No run started it, but one may."));
+        let not_found =
+            found.not_found.iter().map(|&id| plain(Thing::Node(id), "The search did not start it, but some run may."));
         let open = found.open_races.iter().map(|&it| plain(it.into(), "No race was found, but there may be one."));
         let mut groups = self.faults(found);
         groups.extend(group(
