@@ -102,15 +102,19 @@ set_up() {
   export PATH=$TOOLS/bin:$PATH
 }
 
-find_browser() { command -v chromium || command -v chromium-browser || command -v google-chrome; }
+# The headless shell opens each test's page without Chromium's own interface, which saves a third of the time.
+find_browser() {
+  command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome
+}
 
 set_up_browser() {
   if [ -n "${CHROMIUM:-}" ] || CHROMIUM=$(find_browser); then
     export CHROMIUM
   elif [ "$(id -u)" = 0 ] && have apt-get; then
     apt-get update -qq
-    # Firefox uses Chromium's libraries, and libx11-xcb1.
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends chromium fonts-liberation libx11-xcb1 >/dev/null
+    # Firefox uses Chromium's libraries, and the last two.
+    DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+      chromium-headless-shell fonts-liberation libgtk-3-0 libx11-xcb1 >/dev/null
     export CHROMIUM=$(find_browser)
   else
     unset CHROMIUM
