@@ -150,6 +150,8 @@ test("the keyboard alone adds, connects, moves, wraps and cuts, and another tab 
   page,
   context,
 }) => {
+  // A browser gives this to the tab in front, but the headless shell does not.
+  await context.grantPermissions(["clipboard-write"]);
   const designer = new Designer(app);
   await app.write(TEXT);
   await page.getByRole("application").focus();
