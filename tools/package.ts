@@ -16,7 +16,7 @@ function run(program: string, ...words: string[]) {
 
 // The site is compiled for size. For the package, the crates in which its functions spend their time are compiled again
 // for speed, and so is the program that links them. A profile of its own would compile all the libraries twice.
-const OWN_CRATES = ["base", "expr", "world", "script", "sql", "tsql", "document", "engine", "xml", "layout", "wasm"];
+const OWN_CRATES = ["base", "expr", "world", "script", "sql", "tsql", "document", "engine", "xml", "layout", "package"];
 const FAST_CRATES = [...OWN_CRATES.map((name) => `precedent-${name}`), "chrono", "jsonc-parser", "regex-lite"];
 
 const module = resolve(SCRATCH, "package_bg.wasm");
@@ -28,8 +28,9 @@ run(
   "--profile=web",
   ...FAST_CRATES.map((name) => `--config=profile.web.package.${name}.opt-level=3`),
   "--target=wasm32-unknown-unknown",
-  "-p",
-  "precedent-wasm",
+  "--package=precedent-package",
+  // With the workers' crate chosen too, the libraries keep the features with which they were compiled for the site.
+  "--package=precedent-wasm",
   "--bin=package",
 );
 run(

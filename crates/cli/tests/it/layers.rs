@@ -77,6 +77,17 @@ fn the_table_lists_every_crate() {
 }
 
 #[test]
+fn a_crate_with_tests_in_its_source_runs_them() {
+    for folder in table() {
+        let root = in_repository(&format!("crates/{folder}"));
+        let mut sources = WalkDir::new(root.join("src")).into_iter().map(|entry| entry.unwrap().into_path());
+        let has_tests = sources.any(|path| fs::read_to_string(path).is_ok_and(|text| text.contains("#[test]")));
+        let is_turned_off = fs::read_to_string(root.join("Cargo.toml")).unwrap().contains("\ntest = false");
+        assert!(!(has_tests && is_turned_off), "{folder} has `test = false`");
+    }
+}
+
+#[test]
 fn dependencies_point_up_the_table() {
     let table = table();
     for (row, folder) in table.iter().enumerate() {

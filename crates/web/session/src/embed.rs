@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::caption::{beginning, capitalised};
 use crate::run::Run;
-use crate::{Answer, Session, inspect, to_json, variables};
+use crate::{Answer, Session, inspect, variables};
 
 const MAX_CONTROLS: usize = 50;
 /// How many message boxes are listed at first, and how many each request for earlier ones adds.
@@ -125,7 +125,7 @@ impl Answer for MessageBoxes {
 
 impl Answer for ReportOfRun {
     fn answer(self, session: &mut Session) -> Result<String, String> {
-        Ok(to_json(&session.run()?.history.report()))
+        Ok(session.run()?.history.report().to_json())
     }
 }
 

@@ -19,7 +19,6 @@
 //! ```
 
 mod answers;
-pub mod api;
 mod assist;
 mod breakpoints;
 mod builder;
@@ -167,8 +166,4 @@ impl Session {
 /// A query's answer. The page may be a run behind, so a path, step or id that no longer exists must do no harm.
 trait Answer: Query {
     fn answer(self, session: &mut Session) -> Result<Self::Reply, String>;
-}
-
-fn to_json(reply: &impl serde::Serialize) -> String {
-    serde_json::to_string(reply).expect("replies are plain data")
 }

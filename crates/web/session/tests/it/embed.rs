@@ -77,7 +77,7 @@ fn a_question_is_listed_once_it_is_answered() {
 #[test]
 fn the_report_is_the_packages() {
     let (mut page, _) = Page::open(BRANCH, None);
-    assert_eq!(Ok(page.ask(&ReportOfRun)), precedent_session::api::run(BRANCH, "{}", &precedent_services::native()));
+    assert_eq!(Ok(page.ask(&ReportOfRun)), precedent_package::run(BRANCH, "{}", &precedent_services::native()));
 }
 
 #[test]

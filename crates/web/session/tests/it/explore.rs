@@ -1,7 +1,7 @@
 //! Explore and the list of problems, as the page and the JavaScript package get them.
 
+use precedent_package as api;
 use precedent_protocol::explore::{Decide, Explore, Exploring, Findings, Reverse, Start};
-use precedent_session::api;
 use serde_json::{Value as Json, json};
 
 use crate::page::Page;

@@ -1,6 +1,5 @@
 //! A session as the page drives it: through JSON.
 
-mod api;
 mod builder;
 mod builds;
 mod compare;

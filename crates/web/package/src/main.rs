@@ -1,11 +1,11 @@
-//! The functions of the npm package.
+//! The npm package's WebAssembly module.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use js_sys::{JSON, Object};
 use precedent_engine::{Service, Services};
-use precedent_session::api;
+use precedent_package as api;
 use precedent_sqlite_web::{Driver, Web};
 use wasm_bindgen::prelude::*;
 

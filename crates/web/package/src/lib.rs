@@ -1,16 +1,20 @@
-//! The functions of the JavaScript package. Options and results are JSON.
+//! The functions of the npm package, which `main.rs` exports to JavaScript. Options and results are JSON.
+//!
+//! ```
+//! let sum = precedent_package::evaluate("@N + 1", r#"{ "variables": { "N": 2 } }"#)?;
+//! assert_eq!(sum, r#"{"value":3,"type":"DT_I4"}"#);
+//! # Ok::<(), String>(())
+//! ```
 
 use precedent_base::{Problem, TextIndex};
 use precedent_document::{Document, Scenario};
 use precedent_engine::{Report, Services};
 use precedent_expr::{Locale, Value, VariableType};
 use precedent_layout::Outline;
-use precedent_protocol::picture::LayoutOptions;
-use serde::Deserialize;
+use precedent_types::picture::LayoutOptions;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, json};
-
-use crate::to_json;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -71,6 +75,10 @@ fn variable(key: &str, json: &serde_json::Value) -> Result<(String, Value), Stri
 
 fn read_options<T: DeserializeOwned>(options: &str) -> Result<T, String> {
     serde_json::from_str(options).map_err(|error| format!("options: {error}"))
+}
+
+fn to_json(result: &impl Serialize) -> String {
+    serde_json::to_string(result).expect("a result is plain data")
 }
 
 /// One line for each problem.

@@ -1,7 +1,10 @@
-use precedent_session::api;
+//! Tests of the package's functions, without JavaScript.
+
+use precedent_package as api;
 use serde_json::{Value, json};
 
-use crate::page::{BRANCH, PROPAGATE};
+const BRANCH: &str = include_str!("../../../../../www/examples/01-branch-and-bubble.json");
+const PROPAGATE: &str = include_str!("../../../../../www/examples/04-propagate.json");
 
 fn parse(json: &str) -> Value {
     serde_json::from_str(json).unwrap()
