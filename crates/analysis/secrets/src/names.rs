@@ -1,5 +1,7 @@
 //! Which names belong to secrets. A name is split into words, and the words are judged by their stems.
 
+use std::sync::LazyLock;
+
 use crate::appearance::{is_opaque, looks_secret, may_be_password};
 
 /// Stems that mean a secret anywhere in a name, even across two of its words. They are written without accents.
@@ -33,6 +35,10 @@ const LOGINS: &str = "login logon signin auth authenticate authentication authen
 /// A number under a name with one of these measures something.
 const QUANTITIES: &str = "timeout lifetime ttl age max maximum min minimum limit size attempts retries tries \
     ms milliseconds seconds minutes hours days year iterations port";
+
+// Every name is held against these two lists, so they are split only once.
+static EACH_STEM: LazyLock<Vec<&str>> = LazyLock::new(|| STEMS.split(' ').collect());
+static EACH_SHORT_FORM: LazyLock<Vec<&str>> = LazyLock::new(|| SHORT_FORMS.split(' ').collect());
 
 /// Whether a variable, parameter, property or key of this name holds a secret: `User::SFTPPass`, `api_key`, `Kennwort`.
 pub fn names_secret(name: &str) -> bool {
@@ -85,7 +91,7 @@ fn mentions_secret(words: &[String]) -> bool {
     let joined: String = meant.map(String::as_str).collect();
     let has = |list: &str| words.iter().any(|word| listed(list, word));
     let is_run_together_key = |word: &String| word.strip_suffix("key").is_some_and(ends_with_system);
-    STEMS.split(' ').any(|stem| joined.contains(stem))
+    EACH_STEM.iter().any(|stem| joined.contains(stem))
         || !has("public primary foreign host") && (has(KEYS) && has(SYSTEMS) || words.iter().any(is_run_together_key))
         || (0..words.len()).any(|at| is_short_form(&words[at], &words[..at]))
 }
@@ -95,7 +101,7 @@ fn ends_with_system(letters: &str) -> bool {
 }
 
 fn is_short_form(word: &str, before: &[String]) -> bool {
-    if listed(SHORT_FORMS, word) {
+    if EACH_SHORT_FORM.contains(&word) {
         let has_other_sense = |word: &String| listed(OTHER_SENSES, word);
         // `TestDbPass` is a password, where `TestPass` and `PublicKeyToken` are not.
         return !before.iter().rfind(|word| *word != "key").is_some_and(has_other_sense);
@@ -103,7 +109,7 @@ fn is_short_form(word: &str, before: &[String]) -> bool {
     let is_system = |rest: &str| listed(SYSTEMS, rest) || listed("db sql ora user prod dev", rest);
     let is_owner = |rest: &str| !OTHER_SENSES.split(' ').any(|sense| rest.ends_with(sense));
     ["pass", "pw", "psw", "token", "senha", "mdp"].iter().any(|form| word.strip_suffix(form).is_some_and(is_owner))
-        || SHORT_FORMS.split(' ').any(|form| word.strip_prefix(form).or(word.strip_suffix(form)).is_some_and(is_system))
+        || EACH_SHORT_FORM.iter().any(|form| word.strip_prefix(form).or(word.strip_suffix(form)).is_some_and(is_system))
 }
 
 /// Splits a name into lower-case words without accents. `SFTPPass2_old` gives `sftp`, `pass` and `old`.

@@ -1,5 +1,7 @@
 //! The tree, and the ways to read it.
 
+use std::borrow::Cow;
+
 use serde_json::Value;
 
 use super::trivia;
@@ -210,6 +212,13 @@ impl Node {
             Self::Scalar(token) => Some(&token.value),
             Self::Group(_) => None,
         }
+    }
+
+    /// The number in its usual spelling, if it is one.
+    pub fn number_text(&self) -> Option<Cow<'_, str>> {
+        let Self::Scalar(Token { value: Value::Number(number), raw, .. }) = self else { return None };
+        let usual = number.to_string();
+        Some(if **raw == usual { Cow::Borrowed(raw) } else { Cow::Owned(usual) })
     }
 
     /// The text, if it is a string.

@@ -219,11 +219,11 @@ impl<'a> Walk<'a> {
 
     /// JSON of any form. `columns` is the list of names of the table that it is part of.
     fn data(&mut self, node: &'a Node, entry: EntryId, columns: Option<&'a Node>, at: Context<'a>) {
-        match node.scalar() {
-            Some(Value::String(text)) => return self.add(entry, Written::String, text.as_str().into(), at),
-            Some(Value::Number(number)) => return self.add(entry, Written::Number, number.to_string().into(), at),
-            Some(_) => return,
-            None => {}
+        if let Some(text) = node.as_str() {
+            return self.add(entry, Written::String, text.into(), at);
+        }
+        if let Some(number) = node.number_text() {
+            return self.add(entry, Written::Number, number, at);
         }
         let columns = node.get("columns").or(columns);
         let is_row = at.cell.is_some_and(|cell| cell.row.is_list());
