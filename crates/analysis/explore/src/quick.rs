@@ -194,7 +194,7 @@ fn verdicts(formulas: &mut Formulas, project: &Project, package: NodeId) -> BTre
 }
 
 /// Whether the node can start whenever the one thing before it can.
-fn follows_plainly(project: &Project, id: NodeId) -> bool {
+pub(crate) fn follows_plainly(project: &Project, id: NodeId) -> bool {
     let node = &project[id];
     let is_plain_task = |task: &Node| {
         let is_forced = task.properties.force_execution_result != ForcedResult::None;

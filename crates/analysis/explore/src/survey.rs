@@ -6,6 +6,7 @@ use precedent_document::{NodeId, VariableId};
 
 use crate::failures::{Audit, UNNOTICED};
 use crate::outline::{Cell, in_order, is_enabled};
+use crate::quick::follows_plainly;
 use crate::{Answer, Exploration, Explorer, Found, Goal, Never, Obstacle, Subject};
 
 /// For each round of searches, how many runs it makes by chance for each executable. The first round is quick.
@@ -127,7 +128,7 @@ impl Explorer {
             Job::Spare(runs) => self.spare_runs = runs,
             Job::Reach(node, random_runs) if !survey.ruled_out.contains(&node) && !self.has_started(node) => {
                 let is_inside = self.project[node].parent.is_some_and(|parent| survey.ruled_out.contains(&parent));
-                survey.ruled_out.extend((is_inside || self.settle_start(node, random_runs)).then_some(node));
+                survey.ruled_out.extend((is_inside || self.settle_start(node, random_runs, survey)).then_some(node));
             }
             Job::Prove => {
                 let ruled_out = survey.ruled_out.range(package..self.project[package].end).copied().collect();
@@ -167,7 +168,7 @@ impl Explorer {
     }
 
     /// Looks for a run that starts the node. Returns whether that is ruled out.
-    fn settle_start(&mut self, node: NodeId, random_runs: usize) -> bool {
+    fn settle_start(&mut self, node: NodeId, random_runs: usize, survey: &Survey) -> bool {
         let goal = Goal::Starts(node);
         let package = self.project[node].package;
         let before = self.before(node);
@@ -175,7 +176,10 @@ impl Explorer {
         // While nothing before it has started, a search would only repeat the one for what is before it.
         let is_behind = |nodes: &[NodeId]| !nodes.is_empty() && nodes.iter().all(|&it| !self.has_started(it));
         if is_behind(predecessors) || is_behind(parent) {
-            return random_runs == 0 && self.formulas(package).rules_out(&[goal]);
+            // In a long chain, to ask the solver of each would cost the square of its length.
+            let may_start =
+                follows_plainly(&self.project, node) && !before.iter().any(|it| survey.ruled_out.contains(it));
+            return random_runs == 0 && !(may_start && self.is_large()) && self.formulas(package).rules_out(&[goal]);
         }
         if random_runs == 0 {
             return matches!(self.reach(package, goal, false), Answer::Impossible);

@@ -60,6 +60,18 @@ fn a_handler_late_in_a_chain_needs_only_its_task_to_fail() {
 }
 
 #[test]
+fn a_long_chain_behind_a_false_condition_never_runs() {
+    let tasks = each(400, |n| json!({ "name": format!("T{n}") }));
+    let mut links = each(399, |n| json!({ "from": format!("T{n}"), "to": format!("T{}", n + 1) }));
+    links[0]["expression"] = "@N > 10 && @N < 5".into();
+    let package =
+        json!({ "name": "P", "variables": [{ "name": "N", "value": 0 }], "tasks": tasks, "constraints": links });
+    let (document, found) = explored(&json!({ "packages": [package] }).to_string());
+    assert!(found.is_complete(&document.project));
+    assert_eq!(found.never.len(), 399);
+}
+
+#[test]
 fn one_of_many_switches_needs_only_its_own_variable() {
     let variables = each(70, |n| json!({ "name": format!("On{n}"), "value": false }));
     let tasks = [vec![json!({ "name": "Start" })], each(70, |n| json!({ "name": format!("T{n}") }))].concat();
