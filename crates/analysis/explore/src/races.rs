@@ -7,12 +7,12 @@ use precedent_document::tasks::execute_sql::TIME_OUT;
 use precedent_document::{Ending, NodeId, Outcome, Outcomes, Project, Scenario, Text, Thing, VariableId};
 use precedent_expr::{Value, VariableType};
 
-use crate::change::{Change, InputKey, changed};
+use crate::change::{Change, InputKey, between, changed};
 use crate::logic::{Lit, Verdict};
 use crate::outline::Cell;
 use crate::random::LENGTHS;
 use crate::replay::Observation;
-use crate::search::PROPOSALS;
+use crate::search::{PROPOSALS, fewest};
 use crate::walk::{Contested, Formulas};
 use crate::{Explorer, Goal};
 
@@ -279,14 +279,20 @@ impl Explorer {
         let variables = self.formulas.values().filter(|_| with_variables).flat_map(|it| it.differing.keys());
         let subjects = nodes.chain(variables.map(|&id| Subject::Variable(id)));
         let new: Vec<_> = subjects.filter(|it| !self.races.contains_key(it) && differs(*it, a, b)).collect();
-        let shows_all = |run: &Observation| {
-            run.has_ended() && run.scenario.answers == a.scenario.answers && new.iter().all(|&it| differs(it, a, run))
-        };
-        // Drop the durations that play no part.
-        let smallest = (!new.is_empty()).then(|| self.trimmed_from(&a.scenario, b.scenario.clone(), &shows_all));
-        let Some(b) = smallest.and_then(|it| self.observe(Rc::unwrap_or_clone(it))) else { return };
+        if new.is_empty() {
+            return;
+        }
+        // Drop the inputs and the durations that play no part.
+        let from = Scenario { durations: a.scenario.durations.clone(), ..self.alone(a.scenario.package) };
+        let smallest = fewest(between(&from, &b.scenario), |kept| {
+            let b = self.observe(changed(&from, kept)).filter(Observation::has_ended)?;
+            let a = self.observe(Scenario { durations: from.durations.clone(), ..Scenario::clone(&b.scenario) })?;
+            let is_fair = a.has_ended() && a.scenario.answers == b.scenario.answers;
+            (is_fair && new.iter().all(|&it| differs(it, &a, &b))).then_some([a, b])
+        });
+        let [a, b] = smallest.as_ref().map_or([a, b], |runs| runs.each_ref());
         for &subject in &new {
-            let runs = if matches!(subject, Subject::Node(node) if b.starts(node)) { [&b, a] } else { [a, &b] };
+            let runs = if matches!(subject, Subject::Node(node) if b.starts(node)) { [b, a] } else { [a, b] };
             let preview = |run: &Observation, id: VariableId| match &run.trace.final_values[id.index()] {
                 Some(_) if run.trace.sensitive().holds(id) => "a sensitive value".to_owned(),
                 value => value.as_ref().map(|it| it.preview(40)).unwrap_or_default(),

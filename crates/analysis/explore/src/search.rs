@@ -20,8 +20,8 @@ const SOLVER_WORK: (u64, u64) = (40_000_000, 100_000);
 const SERIES_WORK: u64 = 2_000_000;
 /// How many proposals a thorough search makes. A quick one makes one.
 pub(crate) const PROPOSALS: usize = 4;
-/// A scenario with more changes than this is not trimmed by trial.
-const MAX_TRIMMED: usize = 12;
+/// The most runs of one round of trials. Of more changes than this, several are dropped at a time.
+const MAX_TRIALS: usize = 12;
 /// In a project with more executables than this, a child is run on its own before it is run through its callers.
 const LARGE_PROJECT: usize = 300;
 
@@ -246,7 +246,7 @@ impl Explorer {
 
     /// Runs the scenario until it passes the check, each time making those of the tasks succeed that have failed.
     fn past_failures(&mut self, mut scenario: Scenario, tasks: &BTreeSet<NodeId>, check: Check) -> Option<Witness> {
-        for _ in 0..MAX_TRIMMED {
+        for _ in 0..MAX_TRIALS {
             let run = self.observe(scenario)?;
             if check(&run) {
                 return Some(run.scenario);
@@ -265,18 +265,27 @@ impl Explorer {
 
     /// Drops the changes that the engine shows to be needless.
     pub(crate) fn trimmed(&mut self, scenario: Witness, check: Check) -> Witness {
-        self.trimmed_from(&self.alone(scenario.package), scenario, check)
+        let from = self.alone(scenario.package);
+        let smallest = fewest(between(&from, &scenario), |kept| self.observe(changed(&from, kept)).filter(check));
+        smallest.map_or(scenario, |run| run.scenario)
     }
+}
 
-    pub(crate) fn trimmed_from(&mut self, from: &Scenario, mut scenario: Witness, check: Check) -> Witness {
-        let mut kept = between(from, &scenario);
-        for index in (0..kept.len()).rev().take(if (2..=MAX_TRIMMED).contains(&kept.len()) { kept.len() } else { 0 }) {
-            let others = kept[..index].iter().chain(&kept[index + 1..]);
-            if let Some(run) = self.observe(changed(from, others)).filter(check) {
-                scenario = run.scenario;
-                kept.remove(index);
+/// Drops changes for as long as `attempt` succeeds without them, and returns what its last success gave.
+pub(crate) fn fewest<T>(mut kept: Vec<Change>, mut attempt: impl FnMut(&[Change]) -> Option<T>) -> Option<T> {
+    let mut last = None;
+    let mut goes_on = kept.len() > 1;
+    while goes_on {
+        let before = kept.len();
+        let size = before.div_ceil(MAX_TRIALS);
+        for start in (0..before).step_by(size).rev() {
+            let others = [&kept[..start], kept.get(start + size..).unwrap_or_default()].concat();
+            if let Some(found) = attempt(&others) {
+                last = Some(found);
+                kept = others;
             }
         }
-        scenario
+        goes_on = size > 1 && (1..before).contains(&kept.len());
     }
+    last
 }

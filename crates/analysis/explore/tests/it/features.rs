@@ -208,3 +208,24 @@ fn a_task_may_fail_with_any_error_code() {
     assert!(found.never.is_empty() && found.reaches.contains_key(&node("Usual")));
     assert_eq!(found.not_found, [node("Retry")]);
 }
+
+#[test]
+fn the_two_runs_of_a_race_change_only_the_inputs_that_matter() {
+    let text = r#"{ "packages": [{
+        "name": "P",
+        "variables": [{ "name": "N", "value": 1 }, { "name": "B", "value": false }],
+        "tasks": [
+            { "name": "Gate", "outcome": "failure" },
+            { "name": "Loop", "type": "forLoop", "init": "@I = 0", "eval": "@I < 2", "assign": "@I = @I + 1",
+              "variables": [{ "name": "I", "value": 0 }],
+              "tasks": [
+                { "name": "Add", "type": "expression", "expression": "@N = @N + 1", "durationMs": 2000 },
+                { "name": "Test", "type": "expression", "expression": "@B = @N > 1", "durationMs": 500 }
+              ] }
+        ],
+        "constraints": [{ "from": "Gate", "to": "Loop" }]
+    }] }"#;
+    let (document, found) = explored(text);
+    let base = Scenario::default();
+    assert_eq!(changes(&document.project, &base, &found.races[0].inputs(&base)), ["N is 0", "Gate succeeds"]);
+}
