@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::dtexec::catalog::{Follows, Known, Treatment, recognise, server_option};
-use crate::dtexec::words::{Backslashes, halves, quote, split, split_type, unquote, without_program};
+use crate::dtexec::words::{Backslashes, halves, quote, runs_on, split, split_type, unquote, without_program};
 
 const BACKSLASH_NOTE: &str = "A backslash before a closing quote was taken as part of the value. Windows would take \
     the two for a quote, so double that backslash for the real dtexec.";
@@ -40,6 +40,8 @@ struct Written {
     /// The property path that it sets.
     path: Option<String>,
     is_password: bool,
+    /// A value seems to have swallowed the next option, as the first does in `"C:\a\" /Conf "C:\b\"`.
+    runs_on: bool,
 }
 
 /// An option that changes the package before it runs.
@@ -92,7 +94,7 @@ impl Options {
     pub fn parse(line: &str) -> Result<Self, BadOption> {
         let line = without_program(line);
         let by_windows = Self::read(line, Backslashes::Escape);
-        if by_windows.as_ref().is_ok_and(|options| !options.has_run_on_value()) {
+        if by_windows.as_ref().is_ok_and(|options| !options.written.iter().any(|option| option.runs_on)) {
             return by_windows;
         }
         match Self::read(line, Backslashes::Literal) {
@@ -127,12 +129,6 @@ impl Options {
         words.join(" ")
     }
 
-    /// Whether a value seems to have swallowed the next option, as the first does in `"C:\a\" /Conf "C:\b\"`.
-    fn has_run_on_value(&self) -> bool {
-        let mut values = self.written.iter().flat_map(|option| &option.values);
-        values.any(|value| value.split('"').skip(1).any(|rest| rest.trim_start().starts_with(['/', '-'])))
-    }
-
     fn read(line: &str, backslashes: Backslashes) -> Result<Self, BadOption> {
         let words = split(line, backslashes).ok_or_else(|| BadOption("A double quote is never closed.".to_owned()))?;
         let mut words = words.into_iter().peekable();
@@ -145,19 +141,25 @@ impl Options {
             };
             let refusal = BadOption(format!("Option \"{word}\" must be followed by {wanted}."));
             let is_password = matches!(known.name, "Password" | "Decrypt");
-            let mut option = Written { word, name: None, values: Vec::new(), path: None, is_password };
+            let mut option = Written { word, name: None, values: Vec::new(), path: None, is_password, runs_on: false };
             let arguments = std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['/', '-'])));
-            match known.follows {
-                Follows::Nothing => {}
-                Follows::Optional => option.values.extend(arguments.take(1).map(|word| unquote(&word))),
-                Follows::Many => option.values.extend(arguments.map(|word| unquote(&word))),
-                Follows::One(_) => option.values.push(unquote(&words.next().ok_or_else(|| refusal.clone())?)),
-                Follows::Pair(_) => {
-                    let pair = words.next().and_then(|word| halves(&word)).filter(|(name, _)| !name.is_empty());
+            let arguments: Vec<_> = match known.follows {
+                Follows::Nothing => Vec::new(),
+                Follows::Optional => arguments.take(1).collect(),
+                Follows::Many => arguments.collect(),
+                Follows::One(_) | Follows::Pair(_) => vec![words.next().ok_or_else(|| refusal.clone())?],
+            };
+            for argument in arguments {
+                let value = if let Follows::Pair(_) = known.follows {
+                    let pair = halves(&argument).filter(|(name, _)| !name.is_empty());
                     let (name, value) = pair.ok_or_else(|| refusal.clone())?;
                     option.name = Some(name);
-                    option.values.push(value);
-                }
+                    value
+                } else {
+                    unquote(&argument)
+                };
+                option.runs_on |= runs_on(&argument, &value);
+                option.values.push(value);
             }
             options.take(known, option, refusal)?;
         }

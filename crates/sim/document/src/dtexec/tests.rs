@@ -86,6 +86,16 @@ fn a_job_step_pastes_as_it_is() {
 }
 
 #[test]
+fn a_quoted_value_keeps_an_option_that_follows_a_quote_in_it() {
+    for value in [r#"a="b"" /Set c;d"#, r#""C:\In box" /Conf "x""#, r#"zip "a b" -Validate"#] {
+        let options = Options::parse(&format!("/File {0} /Set P;{0}", quote(value))).unwrap();
+        assert_eq!(options.file.as_deref(), Some(value));
+        assert_eq!(options.changes, [Change::Set { option: "Set", path: "P".into(), value: value.into() }]);
+        assert_eq!(options.notes, [""; 0]);
+    }
+}
+
+#[test]
 fn a_backslash_before_a_closing_quote_is_kept_with_a_note() {
     for (line, expected) in [
         (r#"/Set a;"C:\x y\""#, &[r"a=C:\x y\"][..]),

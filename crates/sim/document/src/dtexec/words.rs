@@ -78,6 +78,12 @@ pub(crate) fn halves(argument: &str) -> Option<(String, String)> {
     }
 }
 
+/// Whether the argument's value has a quote before what looks like an option, and that quote was not doubled.
+pub(crate) fn runs_on(argument: &str, value: &str) -> bool {
+    value.split('"').skip(1).any(|rest| rest.trim_start().starts_with(['/', '-']))
+        && !argument.ends_with(&format!("{}\"", value.replace('"', "\"\"")))
+}
+
 /// The options of a line that may start with `dtexec`, or with the quoted path of `DTExec.exe`.
 pub fn without_program(line: &str) -> &str {
     let line = line.trim();
