@@ -102,7 +102,7 @@ set_up() {
   export PATH=$TOOLS/bin:$PATH
 }
 
-# The headless shell opens each test's page without Chromium's own interface, which saves a third of the time.
+# The headless shell opens each test's page without Chromium's own interface, which is quicker.
 find_browser() {
   command -v chromium-headless-shell || command -v chromium || command -v chromium-browser || command -v google-chrome
 }

@@ -147,8 +147,10 @@ mod tests {
 
     #[test]
     fn what_a_gesture_has_read_is_run_only_for_its_own_text() {
-        let text =
-            r#"{"packages": [{"name": "P", "tasks": [{"name": "A"}]}, {"name": "Q", "tasks": [{"name": "B"}]}]}"#;
+        let text = r#"{"packages": [
+            {"name": "P", "tasks": [{"name": "A"}]},
+            {"name": "Q", "tasks": [{"name": "B"}]}
+        ]}"#;
         for is_made in [true, false] {
             let mut session = Session::default();
             let gesture = Gesture::Place(vec![("B".into(), [1, 2])]).into();
