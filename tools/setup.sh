@@ -112,7 +112,7 @@ set_up_browser() {
     export CHROMIUM
   elif [ "$(id -u)" = 0 ] && have apt-get; then
     apt-get update -qq
-    # Firefox uses Chromium's libraries, and the last two.
+    # Firefox uses Chromium's libraries, libgtk-3-0 and libx11-xcb1.
     DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
       chromium-headless-shell fonts-liberation libgtk-3-0 libx11-xcb1 >/dev/null
     export CHROMIUM=$(find_browser)

@@ -12,7 +12,7 @@ use crate::logic::{Lit, Verdict};
 use crate::outline::Cell;
 use crate::random::LENGTHS;
 use crate::replay::Observation;
-use crate::search::{PROPOSALS, fewest};
+use crate::search::{PROPOSALS, drop_needless};
 use crate::walk::{Contested, Formulas};
 use crate::{Explorer, Goal};
 
@@ -284,7 +284,7 @@ impl Explorer {
         }
         // Drop the inputs and the durations that play no part.
         let from = Scenario { durations: a.scenario.durations.clone(), ..self.alone(a.scenario.package) };
-        let smallest = fewest(between(&from, &b.scenario), |kept| {
+        let smallest = drop_needless(between(&from, &b.scenario), |kept| {
             let b = self.observe(changed(&from, kept)).filter(Observation::has_ended)?;
             let a = self.observe(Scenario { durations: from.durations.clone(), ..Scenario::clone(&b.scenario) })?;
             let is_fair = a.has_ended() && a.scenario.answers == b.scenario.answers;

@@ -20,8 +20,10 @@ const SOLVER_WORK: (u64, u64) = (40_000_000, 100_000);
 const SERIES_WORK: u64 = 2_000_000;
 /// How many proposals a thorough search makes. A quick one makes one.
 pub(crate) const PROPOSALS: usize = 4;
-/// The most runs of one round of trials. Of more changes than this, several are dropped at a time.
+/// A scenario with more changes than this is trimmed several changes at a time.
 const MAX_TRIALS: usize = 12;
+/// How many times a proposal is run, with more of its tasks made to succeed each time.
+const MAX_RERUNS: usize = 12;
 /// In a project with more executables than this, a child is run on its own before it is run through its callers.
 const LARGE_PROJECT: usize = 300;
 
@@ -246,7 +248,7 @@ impl Explorer {
 
     /// Runs the scenario until it passes the check, each time making those of the tasks succeed that have failed.
     fn past_failures(&mut self, mut scenario: Scenario, tasks: &BTreeSet<NodeId>, check: Check) -> Option<Witness> {
-        for _ in 0..MAX_TRIALS {
+        for _ in 0..MAX_RERUNS {
             let run = self.observe(scenario)?;
             if check(&run) {
                 return Some(run.scenario);
@@ -266,13 +268,14 @@ impl Explorer {
     /// Drops the changes that the engine shows to be needless.
     pub(crate) fn trimmed(&mut self, scenario: Witness, check: Check) -> Witness {
         let from = self.alone(scenario.package);
-        let smallest = fewest(between(&from, &scenario), |kept| self.observe(changed(&from, kept)).filter(check));
+        let smallest =
+            drop_needless(between(&from, &scenario), |kept| self.observe(changed(&from, kept)).filter(check));
         smallest.map_or(scenario, |run| run.scenario)
     }
 }
 
 /// Drops changes for as long as `attempt` succeeds without them, and returns what its last success gave.
-pub(crate) fn fewest<T>(mut kept: Vec<Change>, mut attempt: impl FnMut(&[Change]) -> Option<T>) -> Option<T> {
+pub(crate) fn drop_needless<T>(mut kept: Vec<Change>, mut attempt: impl FnMut(&[Change]) -> Option<T>) -> Option<T> {
     let mut last = None;
     let mut goes_on = kept.len() > 1;
     while goes_on {

@@ -36,7 +36,7 @@ const LOGINS: &str = "login logon signin auth authenticate authentication authen
 const QUANTITIES: &str = "timeout lifetime ttl age max maximum min minimum limit size attempts retries tries \
     ms milliseconds seconds minutes hours days year iterations port";
 
-// Every name is held against these two lists, so they are split only once.
+// Every name is compared with these two lists, so they are split only once.
 static EACH_STEM: LazyLock<Vec<&str>> = LazyLock::new(|| STEMS.split(' ').collect());
 static EACH_SHORT_FORM: LazyLock<Vec<&str>> = LazyLock::new(|| SHORT_FORMS.split(' ').collect());
 

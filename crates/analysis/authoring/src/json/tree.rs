@@ -58,7 +58,7 @@ pub struct Entry {
     pub(super) colon: String,
     /// The member's value, or the list's item.
     pub value: Node,
-    /// Boxed for the same reason, and absent where it would be empty.
+    /// It is boxed, and absent where it would be empty, to keep the items of a long list small.
     pub(super) extras: Option<Box<Extras>>,
 }
 

@@ -277,8 +277,8 @@ impl Circuit {
         model
     }
 
-    /// The formula on its own, with unknowns in place of all but its `most` latest gates. It holds wherever the
-    /// formula does.
+    /// The formula on its own, with unknowns in place of all but its `most` latest gates. If it cannot hold, the
+    /// formula cannot either.
     pub fn excerpt(&self, lit: Lit, most: usize) -> (Self, Lit) {
         let mut pending = BTreeSet::from([lit.gate()]);
         let mut kept = Vec::new();
